@@ -1,0 +1,195 @@
+"""Typed orders. `str(order)` is its clean form, which reads back as the same order."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Slot(StrEnum):
+    """One thing to decide. A later mail replaces only the slots that it names."""
+
+    KEEP = "keep"
+    STORM = "storm"
+    BUY = "buy"
+    REVIVE = "revive"
+    SHIP = "ship"
+    MOVE = "move"
+    CARDS = "cards"
+    FIGHT = "fight"
+    VOICE = "voice"
+    ASK = "ask"
+    PLAN = "plan"
+
+
+class Part(StrEnum):
+    """A part of a battle plan that prescience can ask for."""
+
+    WEAPON = "weapon"
+    DEFENSE = "defense"
+    LEADER = "leader"
+    DIAL = "dial"
+
+
+FREE = "free"
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A territory, and one of its sectors if the player named one."""
+
+    territory: str
+    sector: int | None = None
+
+    def __str__(self) -> str:
+        return self.territory if self.sector is None else f"{self.territory} {self.sector}"
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Which battle is meant. A half that is left out matches any."""
+
+    opponent: str | None = None
+    spot: Spot | None = None
+
+    def text(self, before_opponent: str) -> str:
+        opponent = f"{before_opponent}{self.opponent.title()}" if self.opponent else ""
+        return opponent + (f" in {self.spot}" if self.spot else "")
+
+
+ANY_BATTLE = Target()
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    leader: str
+
+    def __str__(self) -> str:
+        return f"keep {self.leader}"
+
+
+@dataclass(frozen=True, slots=True)
+class Storm:
+    sectors: int
+
+    def __str__(self) -> str:
+        return f"storm {self.sectors}"
+
+
+@dataclass(frozen=True, slots=True)
+class Buy:
+    count: int
+
+    def __str__(self) -> str:
+        return f"buy {self.count}"
+
+
+@dataclass(frozen=True, slots=True)
+class Revive:
+    """Each item is a number of forces, `FREE`, or a leader. They are paid for in order."""
+
+    items: tuple[int | str, ...]
+
+    def __str__(self) -> str:
+        several = len(self.items) > 1
+        return "revive " + ", ".join(
+            f"{item} forces" if several and isinstance(item, int) else str(item)
+            for item in self.items
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Ship:
+    """A shipment, or with no `to`, a deployment to the Polar Sink."""
+
+    count: int
+    to: Spot | None
+    otherwise: "Ship | None" = None
+
+    def __str__(self) -> str:
+        text = f"ship {self.count} to {self.to}" if self.to else f"deploy {self.count}"
+        return f"{text} else {self.otherwise}" if self.otherwise else text
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A `count` of None is all that can move."""
+
+    count: int | None
+    origin: Spot
+    to: Spot
+    otherwise: "Move | None" = None
+
+    def __str__(self) -> str:
+        text = f"move {'all' if self.count is None else self.count} from {self.origin} to {self.to}"
+        return f"{text} else {self.otherwise}" if self.otherwise else text
+
+
+@dataclass(frozen=True, slots=True)
+class Fight:
+    target: Target
+
+    def __str__(self) -> str:
+        return "fight" + self.target.text(" ")
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    use: bool
+    kind: str
+    target: Target = ANY_BATTLE
+
+    def __str__(self) -> str:
+        return f"voice {'use' if self.use else 'no'} {self.kind}{self.target.text(' against ')}"
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    part: Part
+    target: Target = ANY_BATTLE
+
+    def __str__(self) -> str:
+        return f"ask {self.part}{self.target.text(' against ')}"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    dial: int
+    leader: str | None = None
+    weapon: str | None = None
+    defense: str | None = None
+    reveal_traitor: bool = True
+
+    def part(self, part: Part) -> int | str | None:
+        value: int | str | None = getattr(self, part)
+        return value
+
+    def __str__(self) -> str:
+        named = (Part.DIAL, Part.LEADER, Part.WEAPON, Part.DEFENSE)
+        parts = [f"{part} {self.part(part)}" for part in named if self.part(part) is not None]
+        return "plan " + ", ".join(parts + ([] if self.reveal_traitor else ["no traitor"]))
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """A market card, and the leader, faction or number that it needs."""
+
+    card: str
+    on: int | str | None = None
+    if_drawn: bool = False
+
+    def __str__(self) -> str:
+        on = self.on.title() if isinstance(self.on, str) and self.on.islower() else self.on
+        words = ("play", self.card, on, "if drawn" if self.if_drawn else None)
+        return " ".join(str(word) for word in words if word is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """Nothing in one slot, or with none named, in every slot that is still empty."""
+
+    slot: Slot | None = None
+
+    def __str__(self) -> str:
+        return f"pass {self.slot}" if self.slot else "pass"
+
+
+Order = Keep | Storm | Buy | Revive | Ship | Move | Fight | Voice | Ask | Plan | Play | Pass

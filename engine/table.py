@@ -1,0 +1,103 @@
+"""The game as the referee holds it, with the small acts that the phases are made of."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from engine import chance
+from engine.events import Event, Kind
+from engine.orders.types import Order, Play, Slot
+from engine.setting import Setting
+from engine.state import Secrets, State
+from engine.view import HandSizes, View, occupants
+
+# Each faction's checked orders for one wait, by slot. A slot that is left out is a pass.
+Sealed = Mapping[str, Mapping[Slot, Sequence[Order]]]
+
+
+class Table:
+    def __init__(self, setting: Setting, state: State, seed: bytes) -> None:
+        self.setting = setting
+        self.pack = setting.pack
+        self.board = setting.pack.board
+        self.state = state
+        self.public = state.public
+        self.holdings = state.public.holdings
+        self.secrets = state.secrets
+        self.seed = seed
+        self.events: list[Event] = []
+        # A position to adjudicate may fix the roll, and has all of its orders checked.
+        self.fixed_roll: int | str | None = None
+        self.ask_needlessly = False
+
+    def view(self, faction: str | None) -> View:
+        return View(
+            self.setting,
+            self.public,
+            {
+                key: HandSizes(len(held.battle_cards), len(held.market_cards))
+                for key, held in self.secrets.items()
+            },
+            {name: deck.discards[-1] for name, deck in self.state.decks.items() if deck.discards},
+            faction or "",
+            self.secrets[faction] if faction else Secrets(),
+        )
+
+    def announce(self, kind: Kind, /, **facts: Any) -> None:
+        self.events.append(Event(kind, facts))
+
+    def whisper(self, faction: str, kind: Kind, /, **facts: Any) -> None:
+        self.events.append(Event(kind, {"faction": faction, **facts}, faction))
+
+    def ask(self, faction: str, slots: Iterable[Slot]) -> None:
+        if asked := (*self.public.requests.get(faction, ()), *slots):
+            self.public.requests[faction] = asked
+
+    def ask_in_turn(self, slots_for: Callable[[str], list[Slot]]) -> None:
+        """Ask those yet to act: all at once at postal pace, the next alone at a table."""
+        waiting = self.public.yet_to_act
+        while waiting and (self.setting.postal or not self.public.requests):
+            faction = waiting.pop(0)
+            self.ask(faction, slots_for(faction))
+
+    def in_turn(self, sealed: Sealed) -> list[tuple[str, Mapping[Slot, Sequence[Order]]]]:
+        return [(key, sealed[key]) for key in self.public.turn_order if key in sealed]
+
+    def shuffled(self, purpose: str, cards: Sequence[str]) -> list[str]:
+        number = self.state.shuffles[purpose] = self.state.shuffles.get(purpose, 0) + 1
+        return chance.shuffled(self.seed, f"{purpose}:{self.public.round}:{number}", cards)
+
+    def draw(self, name: str) -> str:
+        """An empty deck is remade by shuffling its discards (rule 1.3)."""
+        deck = self.state.decks[name]
+        if not deck.cards:
+            deck.cards, deck.discards = self.shuffled(name, deck.discards), []
+        return deck.cards.pop()
+
+    def discard_battle_card(self, faction: str, card: str) -> None:
+        self.secrets[faction].battle_cards.remove(card)
+        self.state.decks["battle"].discards.append(card)
+
+    def play(self, faction: str, play: Play, secretly: bool = False) -> None:
+        """Show and discard a market card (rule 4.4). `secretly` hides what it was played on."""
+        self.secrets[faction].market_cards.remove(play.card)
+        self.state.decks["market"].discards.append(play.card)
+        self.announce(
+            Kind.PLAYED, faction=faction, card=play.card, on=None if secretly else play.on
+        )
+
+    def fail(self, faction: str, order: Order, reason: str) -> None:
+        """A sealed order that could not be carried out stays its owner's secret."""
+        self.whisper(faction, Kind.ORDER_FAILED, order=str(order), reason=reason)
+
+    def occupants(self, territory: str) -> dict[str, int]:
+        return occupants(self.board, self.public, territory)
+
+    def kill_forces(self, faction: str, place: str, cause: str) -> None:
+        holdings = self.holdings[faction]
+        if count := holdings.forces.pop(place, 0):
+            holdings.tanks += count
+            self.announce(Kind.FORCES_LOST, faction=faction, count=count, place=place, cause=cause)
+
+    def lose_spice(self, place: str, cause: str) -> None:
+        if amount := self.public.spice.pop(place, 0):
+            self.announce(Kind.SPICE_LOST, amount=amount, place=place, cause=cause)

@@ -1,0 +1,108 @@
+"""All that one seat, or an onlooker, may know.
+
+Checks, bots and reports are given a `View` and never the state, so they hold
+nothing that they could leak.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.board import Board
+from engine.orders.types import Slot, Spot
+from engine.pack import Pack
+from engine.setting import Setting
+from engine.state import Battle, Holdings, Public, Secrets
+from engine.traits import Effect, Trait
+
+
+class HandSizes(NamedTuple):
+    battle: int
+    market: int
+
+
+@dataclass(slots=True)
+class View:
+    """Read-only, and good until the game next moves. An onlooker's `me` is empty."""
+
+    setting: Setting
+    public: Public
+    hands: dict[str, HandSizes]
+    top_discards: dict[str, str]
+    me: str
+    secrets: Secrets
+
+    @property
+    def pack(self) -> Pack:
+        return self.setting.pack
+
+    @property
+    def board(self) -> Board:
+        return self.setting.pack.board
+
+    @property
+    def mine(self) -> Holdings:
+        return self.public.holdings[self.me]
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        """What this seat is asked to decide now."""
+        return self.public.requests.get(self.me, ())
+
+    @property
+    def rivals(self) -> list[str]:
+        return [faction for faction in self.public.turn_order if faction != self.me]
+
+    @property
+    def battles(self) -> list[Battle]:
+        """This seat's battles that are not over, in the order in which they will be fought."""
+        return [battle for battle in self.public.battles if self.me in battle.sides]
+
+    def has(self, trait: Trait) -> bool:
+        return self.setting.has(self.me, trait)
+
+    def cards_with(self, effect: Effect) -> list[str]:
+        """The market cards in this seat's hand that have an effect."""
+        cards = self.setting.pack.market_cards
+        return [name for name in self.secrets.market_cards if cards[name].effect is effect]
+
+    def forces_on(self, faction: str, places: tuple[str, ...]) -> int:
+        forces = self.public.holdings[faction].forces
+        return sum([forces.get(place, 0) for place in places])
+
+    def occupants(self, territory: str) -> dict[str, int]:
+        return occupants(self.board, self.public, territory)
+
+    def spot(self, place: str) -> Spot:
+        """A place as an order names it."""
+        board = self.setting.pack.board
+        territory = board.territory_of[place]
+        return Spot(territory, None if place == territory else board.sector_of[place])
+
+
+def occupants(board: Board, public: Public, territory: str) -> dict[str, int]:
+    """The forces of each faction that is in a territory, in turn order."""
+    found: dict[str, int] = {}
+    for faction in public.turn_order:
+        forces = public.holdings[faction].forces
+        for place in board.places[territory]:
+            if place in forces:
+                found[faction] = found.get(faction, 0) + forces[place]
+    return found
+
+
+def strongholds_held(board: Board, public: Public) -> dict[str, list[str]]:
+    """To hold one is to be the only faction with forces in it (rule 9.1)."""
+    held: dict[str, list[str]] = {faction: [] for faction in public.turn_order}
+    for stronghold in board.strongholds:
+        there = occupants(board, public, stronghold)
+        if len(there) == 1:
+            held[next(iter(there))].append(stronghold)
+    return held
+
+
+def scores(pack: Pack, public: Public) -> dict[str, int]:
+    """What each faction would score if the game ended now (rule 9.2)."""
+    return {
+        faction: pack.rules.stronghold_score * len(held) + public.holdings[faction].spice
+        for faction, held in strongholds_held(pack.board, public).items()
+    }
