@@ -1,0 +1,99 @@
+"""Bytes to text, whatever the label says."""
+
+import codecs
+import re
+from encodings import normalize_encoding
+from encodings.aliases import aliases
+
+# Clients write the vendor's superset and label it with the standard's name.
+_READ_AS = {
+    "latin_1": "cp1252",
+    "iso8859_1": "cp1252",
+    "iso8859_9": "cp1254",
+    "iso_8859_8_i": "cp1255",
+    "iso_8859_6_i": "iso8859_6",
+    "windows_874": "cp874",
+    "tis_620": "cp874",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "x_gbk": "gb18030",
+    "big5": "cp950",
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+    "x_sjis": "cp932",
+    "windows_31j": "cp932",
+    "x_euc_jp": "euc_jp",
+    "iso2022_jp": "iso2022_jp_ext",
+    "cp50220": "iso2022_jp_ext",
+    "x_mac_roman": "mac_roman",
+    "x_mac_cyrillic": "mac_cyrillic",
+}
+# Python's other codecs (punycode, unicode_escape, EBCDIC) are no mail charsets, and some are slow.
+_MAIL_CODEC = re.compile(
+    r"utf_7|iso8859_\d+|iso2022_\w+|cp(125\d|437|85\d|866|874|932|949|950)|koi8_[ru]"
+    r"|euc_jp|gb18030|big5hkscs|hz|mac_(roman|cyrillic)"
+)
+# A wrong guess turns a language's commonest letters into rare ones.
+_COMMON_LETTERS = {
+    "cp1251": "оеаинтсрвлі",
+    "koi8_r": "оеаинтсрвлі",
+    "cp932": "のにはをたがでてとしいますん",
+    "euc_jp": "のにはをたがでてとしいますん",
+    "gb18030": "的一是不了在人有我你好这件发谢，。：",
+    "cp950": "的一是不了在人有我你好這件發謝，。：",
+    "cp949": "이다는의에을니하세요사합습",
+}
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf_8_sig",
+    codecs.BOM_UTF16_LE: "utf_16",
+    codecs.BOM_UTF16_BE: "utf_16",
+}
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_SAMPLE = 4096
+
+
+def decode(data: bytes, label: str = "") -> str:
+    """The text of some bytes, without control characters or lone surrogates. Never raises."""
+    return _UNSTORABLE.sub("", data.decode(_choose(data, label), "replace"))
+
+
+def _choose(data: bytes, label: str) -> str:
+    for mark, codec in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return codec
+    name = normalize_encoding(label[:40].lower())
+    name = aliases.get(name, name)
+    name = _READ_AS.get(name, name)
+    if name.startswith("utf_16") and b"\0" in data:
+        return "utf_16_be" if data[::2].count(0) > data[1::2].count(0) else "utf_16_le"
+    labelled = _MAIL_CODEC.fullmatch(name) is not None and _fits(data, name)
+    if data.isascii():
+        if labelled and name.startswith(("iso2022", "utf_7", "hz")):
+            return name
+        return "iso2022_jp_ext" if b"\x1b$B" in data else "ascii"
+    # Text in another charset is hardly ever valid UTF-8 by chance.
+    if _fits(data, "utf_8"):
+        return "utf_8"
+    return name if labelled else _guess(data[:_SAMPLE])
+
+
+def _fits(data: bytes, codec: str) -> bool:
+    """Whether the bytes are in this charset, allowing for a little damage."""
+    try:
+        text = data.decode(codec, "replace")
+    except (LookupError, RuntimeError):  # the ISO 2022 codecs raise the latter on odd escapes
+        return False
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    return text.count("\ufffd") * 5 <= foreign
+
+
+def _guess(sample: bytes) -> str:
+    def share(codec: str) -> float:
+        foreign = [letter for letter in sample.decode(codec, "replace") if letter > "\x7f"]
+        return sum(letter in _COMMON_LETTERS[codec] for letter in foreign) / (len(foreign) + 1)
+
+    # Western text has its accented letters singly; other scripts come in runs.
+    if not re.search(rb"[\x80-\x9f\xa1-\xff]{4}", sample):
+        return "cp1252"
+    best = max(_COMMON_LETTERS, key=share)
+    return best if share(best) > 0.15 else "cp1252"
