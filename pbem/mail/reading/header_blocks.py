@@ -1,0 +1,88 @@
+"""The copied header ("From: ... Sent: ...") and the divider that stand above a quote."""
+
+import re
+
+from pbem.mail.reading.attributions import ADDRESS, DATE
+from pbem.mail.reading.lines import Line
+from pbem.mail.reading.orderlike import is_certainly_order
+from pbem.mail.reading.vocabulary import FIELDS, FORWARDED, ORIGINAL, either
+
+_LABELLED = re.compile(r"[\s*|]{0,20}+([^\W\d][^:：*<>@\d]{0,24}+)\*{0,2} ?[:：]")
+_FIELD = re.compile("|".join(f"(?P<{name}>{labels})" for name, labels in FIELDS.items()), re.I)
+_DASH = r"[-_=*#—–‐─]"
+_TITLE = either(f"(?P<forwarded>{FORWARDED})", ORIGINAL)
+_DIVIDER = re.compile(
+    rf"\|? ?{_DASH}{{2,}}+ {{0,3}}{_TITLE}(?: {{0,3}}{_DASH}*+ ?\|?)|{FORWARDED} ?[:：]", re.I
+)
+_GLUED_DIVIDER = re.compile(rf"(?<!-)-{{4,40}}+ ?{_TITLE} ?-{{4,40}}+", re.I)
+_GLUED_FIELD = re.compile(r"(?<=\S) ?(?=(?:Date|Sent|To|Cc|Subject): )")
+_MOST_LINES = 24
+
+
+def is_divider(text: str) -> bool:
+    return len(text) < 300 and _DIVIDER.fullmatch(text.strip()) is not None
+
+
+def is_forward_divider(text: str) -> bool:
+    found = _DIVIDER.fullmatch(text.strip()) if len(text) < 300 else None
+    return found is not None and (found["forwarded"] is not None or text.endswith((":", "：")))
+
+
+def unglue(text: str) -> list[str]:
+    """Split a line where a client ran its divider, or its header, into one line with the rest."""
+    if "----" in text and (found := _GLUED_DIVIDER.search(text)):
+        before, after = text[: found.start()].rstrip(), text[found.end() :].strip()
+        return [*filter(None, [before, found[0]]), *(_split_fields(after) if after else [])]
+    return _split_fields(text)
+
+
+def _split_fields(text: str) -> list[str]:
+    if text.startswith("From: ") and "Subject: " in text:
+        return _GLUED_FIELD.split(text, maxsplit=5)
+    return [text]
+
+
+def end_of_header_block(lines: list[Line], first: int) -> int | None:
+    """The line after the header block that starts on line `first`, if one does."""
+    if not _LABELLED.match(lines[first].text):
+        return None
+    fields: dict[str, str] = {}
+    field, end, strays = "", first, 0
+    for at in range(first, min(first + _MOST_LINES, len(lines))):
+        text = lines[at].text[:400]
+        labelled = _LABELLED.match(text)
+        if lines[at].quoted or (not text and "subject" in fields and "date" in fields):
+            break
+        if labelled and (known := _FIELD.fullmatch("".join(labelled[1].split()))):
+            field = known.lastgroup or ""
+            if field in fields and field != "other":
+                break
+            fields[field], end, strays = text[labelled.end() :], at + 1, 0
+        elif "from" not in fields or strays == 3 or is_certainly_order(text):
+            break
+        else:  # wrapped, spaced out, or labelled with a word that is not listed
+            fields[field] += text
+            strays += 1
+    return end if _is_header(fields) else _end_of_foreign_block(lines, first)
+
+
+def _is_header(fields: dict[str, str]) -> bool:
+    """Orders can be laid out as "From: Carthag", "To: Arsunt", so labels alone are not enough."""
+    dated = DATE.search(fields.get("date", "")) is not None
+    if "from" not in fields:
+        return dated and "subject" in fields and "to" in fields
+    addressed = ADDRESS.search(fields["from"]) is not None
+    return dated or (addressed and len(fields) > 1) or ("subject" in fields and len(fields) > 2)
+
+
+def _end_of_foreign_block(lines: list[Line], first: int) -> int | None:
+    """In any language: a labelled address, then a labelled date and time among more labels."""
+    if not ADDRESS.search(lines[first].text[:400]):
+        return None
+    texts = []
+    for line in lines[first : first + 7]:
+        if line.quoted or not _LABELLED.match(line.text) or is_certainly_order(line.text):
+            break
+        texts.append(line.text[:400])
+    dated = any(len(DATE.findall(text)) >= 2 for text in texts[1:])
+    return first + len(texts) if dated and len(texts) >= 4 else None

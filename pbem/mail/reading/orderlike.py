@@ -1,0 +1,34 @@
+"""Whether a line has the shape of an order.
+
+This settles doubts only, and always towards keeping the line: it is not the order parser.
+"""
+
+import re
+
+_LEAD = r"(?:^|[;:,.] ?|\b(?:and|then|also|please|ps) )[\W_]{0,6}(?:\d\d?[.)] *)?"
+_COUNT = (
+    r"(?:\d\d?(?![\d:/-]|\.\d)|(?:all|free|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|eleven|twelve|\w{3,5}teen|twenty)\b)"
+)
+_CERTAIN = re.compile(
+    rf"{_LEAD}(?:(?:ship|move|deploy|revive|buy|storm|dial|vacation)[:*]* +{_COUNT}"
+    r"|plan:? +(?:dial|leader|weapon|defen[sc]e)\b|voice:? +(?:no|use)\b|press to\b"
+    r"|ask:? +(?:weapon|defen[sc]e|leader|dial)\b)"
+    r"|^[\W\d_]{0,8}(?:pass|status|help|rules|cancel|wait|go|reset|resign|plan)[\W_]{0,4}$",
+    re.I,
+)
+# These take a name, so a motto ("Keep smiling") has the same shape.
+_POSSIBLE = re.compile(
+    r"[\W\d_]{0,8}(?:keep|revive|fight|play|rules|leader|weapon|defen[sc]e|ship|move)"
+    r"[:*]*(?: +\S+){1,6}",
+    re.I,
+)
+_LOOKED_AT = 200
+
+
+def is_certainly_order(line: str) -> bool:
+    return _CERTAIN.search(line.strip()[:_LOOKED_AT]) is not None
+
+
+def may_be_order(line: str) -> bool:
+    return is_certainly_order(line) or _POSSIBLE.fullmatch(line.strip()[:_LOOKED_AT]) is not None

@@ -1,0 +1,77 @@
+"""Remove what a client or a server adds to a person's text. An order is never removed."""
+
+import re
+from itertools import groupby
+
+from pbem.mail.reading.lines import Hint, Line, excerpt, is_rule
+from pbem.mail.reading.orderlike import is_certainly_order, may_be_order
+from pbem.mail.reading.vocabulary import DEVICE, DISCLAIMER, SENT_FROM, SENT_FROM_WHOLE
+
+_ADVERTISEMENT = re.compile(
+    rf"{SENT_FROM}[^.,;!?]{{0,40}}{DEVICE}[^,;!?]{{0,60}}|{SENT_FROM_WHOLE}", re.I
+)
+_GET = re.compile(r"(?:get|få|hent|내)(?! outlook| galaxy| iphone)", re.I)  # everyday words
+_LINK = re.compile(r" ?[<(]https?:\S{1,300}[>)]")
+_DISCLAIMER = re.compile(rf"\W{{0,8}}{DISCLAIMER}", re.I)
+_LONGEST_SIGNATURE = 15
+_FULL_LINE = 50
+
+
+def without_additions(passages: list[list[Line]], reasons: list[str]) -> list[Line]:
+    """The passages as one run of lines. What is removed is noted in `reasons`."""
+    kept: list[Line] = []
+    for passage in passages:
+        lines = _without_boilerplate(_without_signature(passage, bool(kept), reasons), reasons)
+        while lines and (not lines[-1].text or is_rule(lines[-1].text)):
+            lines.pop()
+        if lines:
+            kept += [*lines, Line("")]
+    return kept
+
+
+def _without_signature(lines: list[Line], typed_above: bool, reasons: list[str]) -> list[Line]:
+    filled = [at for at, line in enumerate(lines) if line.text]
+    for at in filled[-_LONGEST_SIGNATURE:]:
+        boxed = lines[at].hint is Hint.SIGNATURE
+        if not boxed and lines[at].text.strip() != "--":
+            continue
+        below = [line.text for line in lines[at:] if line.text.strip() not in ("", "--")]
+        alone = at == filled[0] and not typed_above
+        if alone and boxed:
+            return lines  # people type into the signature box by mistake
+        # Anyone may type "--", so below that a doubtful line is kept too.
+        is_order = is_certainly_order if boxed else may_be_order
+        if below and not any(map(is_order, below)):
+            reasons.append(f"Left out the signature “{excerpt(below[0])}”.")
+            return lines[:at]
+    return lines
+
+
+def _without_boilerplate(lines: list[Line], reasons: list[str]) -> list[Line]:
+    kept: list[Line] = []
+    for _, group in groupby(lines, key=lambda line: bool(line.text)):
+        paragraph = list(group)
+        in_disclaimer = False
+        for at, line in enumerate(paragraph):
+            text = line.text.strip()
+            if not in_disclaimer and text and _opens_disclaimer(paragraph[at : at + 4]):
+                in_disclaimer = True
+                reasons.append(f"Left out the disclaimer “{excerpt(text)}”.")
+            if in_disclaimer and not may_be_order(text):
+                in_disclaimer = len(text) >= _FULL_LINE or text.endswith(":") or text.isupper()
+            elif _is_advertisement(text) and not may_be_order(text):
+                reasons.append(f"Left out the client's “{excerpt(text)}”.")
+            else:
+                in_disclaimer = False
+                kept.append(line)
+    return kept
+
+
+def _opens_disclaimer(lines: list[Line]) -> bool:
+    return _DISCLAIMER.match(" ".join(line.text[:300] for line in lines)) is not None
+
+
+def _is_advertisement(text: str) -> bool:
+    if len(text) > 400 or _GET.match(text):
+        return False
+    return _ADVERTISEMENT.fullmatch(_LINK.sub("", text)) is not None
