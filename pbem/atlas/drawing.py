@@ -1,0 +1,124 @@
+"""One position as SVG, layer by layer."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from html import escape
+
+from engine.board import Board
+from engine.view import View
+from pbem.atlas import symbols
+from pbem.atlas.arrows import Arrow, route, shaft, tally
+from pbem.atlas.badges import Badge, badges
+from pbem.atlas.chart import Chart
+from pbem.atlas.compass import WIDTH
+from pbem.atlas.counters import Layout, anchor, counters, lay_out, tethers
+from pbem.atlas.diagram import diagram
+from pbem.atlas.legend import heading, legend, legend_height
+from pbem.atlas.lettering import FONT_FAMILY
+from pbem.atlas.links import link_layer, summary
+from pbem.atlas.outlines import outlines_for
+from pbem.atlas.planet import planet
+from pbem.atlas.room import Room
+from pbem.atlas.storm import storm
+from pbem.atlas.svg import at, num, tag, title
+from pbem.atlas.symbols import INK, MARKED, NIGHT, PAPER
+
+
+@lru_cache(maxsize=16)
+def chart_of(board: Board) -> Chart:
+    outlines = outlines_for(board)
+    return planet(board, outlines) if outlines else diagram(board)
+
+
+def draw_svg(
+    view: View,
+    arrows: Sequence[Arrow] = (),
+    *,
+    links: Mapping[str, str] | None = None,
+    marked: Collection[str] = (),
+    selected: Collection[str] = (),
+) -> str:
+    """The public position, safe to inline in a page: no style, script, id or outside reference.
+
+    `links` gives places an address each. `marked` places are where forces can go, and
+    `selected` ones where they start. A place that the board lacks raises `KeyError`.
+    """
+    chart, worn = chart_of(view.board), badges(view)
+    room = chart.room.copy()
+    layout = lay_out(view, chart, list(worn), room)
+    blades = _blades(view, chart, layout, room)
+    shafts, tallies = _arrows(arrows, chart, layout, worn, room)
+    height = chart.height + legend_height(chart)
+    battles = [place for battle in view.public.battles for place in battle.ground]
+    layers = [
+        tag("rect", width=WIDTH, height=height, rx=14, fill=NIGHT),
+        chart.ground,
+        storm(view, chart),
+        _highlight(chart, marked, "#7fe3e0", MARKED, 3),
+        symbols.contested(_outline(chart, battles)),
+        _highlight(chart, selected, PAPER, INK, 6),
+        heading(view),
+        shafts,
+        tethers(layout),
+        tag("g", chart.names, fill=INK),
+        counters(layout, worn),
+        blades,
+        tallies,
+        legend(view, chart, worn),
+    ]
+    picture = tag(
+        "g",
+        "".join(layers),
+        aria_hidden="true",
+        font_family=f"'{FONT_FAMILY}', 'Arial Narrow', sans-serif",
+        font_weight="normal",
+        text_anchor="middle",
+        text_rendering="geometricPrecision",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+    name = f"Map of {view.pack.name}, round {view.public.round}"
+    about = title(name) + tag("desc", escape(summary(view, layout)))
+    taps = link_layer(view, chart, layout, links, marked, selected) if links else ""
+    return tag(
+        "svg",
+        about + picture + taps,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {WIDTH} {num(height)}",
+        # An image's contents are hidden from a screen reader, so one with links is a group.
+        role="group" if links else "img",
+        aria_label=name,
+    )
+
+
+def _outline(chart: Chart, places: Collection[str]) -> str:
+    return "".join(chart.outlines[place] for place in sorted(set(places)))
+
+
+def _highlight(chart: Chart, places: Collection[str], fill: str, edge: str, width: float) -> str:
+    outline = _outline(chart, places)
+    return tag("path", d=outline, fill=fill, fill_opacity=0.5, stroke=edge, stroke_width=width)
+
+
+def _blades(view: View, chart: Chart, layout: Layout, room: Room) -> str:
+    """One mark for each contested ground, however many battles it will see."""
+    drawn = []
+    for ground, first in {battle.ground: battle.first for battle in view.public.battles}.items():
+        place = max(ground, key=lambda place: len(layout.counters.get(place, ())))
+        if claimed := room.claim(anchor(layout, chart, place, first), [(24, 24)], 54):
+            drawn.append(at(claimed[0], symbols.BLADES))
+    return "".join(drawn)
+
+
+def _arrows(
+    arrows: Sequence[Arrow], chart: Chart, layout: Layout, worn: dict[str, Badge], room: Room
+) -> tuple[str, str]:
+    shafts, tallies = [], []
+    for faction, origin, to, count in arrows:
+        start = None if origin is None else anchor(layout, chart, origin, faction)
+        curve = route(start, anchor(layout, chart, to, faction), room)
+        colour, arrives = worn[faction].colour, origin is None
+        shafts.append(shaft(curve, colour, dashed=arrives))
+        words = f"{worn[faction].letter}{'+' if arrives else ' '}{count}"
+        tallies.append(tally(curve, words, colour, room, at_tail=arrives))
+    return "".join(shafts), "".join(tallies)

@@ -1,0 +1,111 @@
+"""The heading in the top corners, and the key under the board."""
+
+from functools import cache
+
+from engine.traits import Terrain
+from engine.view import View
+from pbem.atlas import symbols
+from pbem.atlas.arrows import shaft
+from pbem.atlas.badges import Badge
+from pbem.atlas.chart import Chart
+from pbem.atlas.compass import WIDTH
+from pbem.atlas.lettering import clipped, width_of
+from pbem.atlas.svg import at, tag, text
+from pbem.atlas.symbols import BRASS, PAPER, TEXTURES, TINTS
+
+_MARGIN = 22
+_SIZE = 21
+_ROW = 38
+_NOTE = 26
+_SWATCH = "M-15-12h30v24h-30z"
+_COLUMNS = (0, 165, 340, 525, 665, 815)
+
+
+def legend_height(chart: Chart) -> float:
+    return 3 * _ROW + 24 + _NOTE * len(_note_rows(chart))
+
+
+def heading(view: View) -> str:
+    right, rounds = WIDTH - _MARGIN, f"Round {view.public.round} of {view.pack.rules.rounds}"
+    name = view.pack.name.upper()
+    size = 38 if width_of(name, 38) <= 230 else 24
+    return (
+        text(clipped(name, size, 230), _MARGIN, 38, size, fill=BRASS, text_anchor="start")
+        + text(rounds, right, 36, 28, fill=BRASS, text_anchor="end")
+        + text(
+            f"Storm in {view.public.storm}", right, 69, 24, fill=symbols.THREAT, text_anchor="end"
+        )
+    )
+
+
+def legend(view: View, chart: Chart, badges: dict[str, Badge]) -> str:
+    top, column = chart.height + 26, (WIDTH - 2 * _MARGIN) / len(badges)
+    drawn = []
+    for n, (faction, badge) in enumerate(badges.items()):
+        name, left = view.setting.name(faction), _MARGIN + n * column
+        size = 26 if width_of(name, 26) <= column - 52 else 18
+        drawn.append(at((left + 17, top), symbols.counter(badge, badge.letter)))
+        drawn.append(_words(clipped(name, size, column - 52), left + 44, top, size))
+    drawn.append(at((_MARGIN, top + _ROW + 6), _key()))
+    for row, notes in enumerate(_note_rows(chart)):
+        drawn.append(_words(notes, _MARGIN, top + 3 * _ROW + 2 + _NOTE * row, _SIZE))
+    return "".join(drawn)
+
+
+def _words(words: str, x: float, y: float, size: float) -> str:
+    return text(words, x, y, size, fill=PAPER, text_anchor="start")
+
+
+def _note_rows(chart: Chart) -> list[str]:
+    rows: list[str] = []
+    for note in chart.notes:
+        if rows and width_of(f"{rows[-1]} · {note}", _SIZE) <= WIDTH - 2 * _MARGIN:
+            rows[-1] += f" · {note}"
+        else:
+            rows.append(note)
+    return rows
+
+
+def _swatch(terrain: Terrain) -> str:
+    tints = TINTS[terrain]
+    ground = tag("path", d=_SWATCH, fill=tints.fills[0])
+    if terrain is Terrain.STRONGHOLD:
+        return ground + symbols.battlements("M-12-9h24v18h-24z")
+    marks = f"M0 0{TEXTURES[terrain]}"
+    return ground + tag("path", d=marks, fill="none", stroke=tints.marks, stroke_width=1.6)
+
+
+@cache
+def _key() -> str:
+    sand = tag("path", d=_SWATCH, fill=TINTS[Terrain.SAND].fills[0])
+    storm = tag("path", d=_SWATCH, fill=symbols.STORM) + at((0, 0), symbols.WHIRL, 0.8)
+    short, long = [complex(x) for x in (-28, 10, 48)], [complex(x) for x in (-28, 10, 48)]
+    rows = [
+        {
+            "Sand": _swatch(Terrain.SAND),
+            "Rock (safe)": _swatch(Terrain.ROCK),
+            "Stronghold": _swatch(Terrain.STRONGHOLD),
+            "Spice": at((0, 0), symbols.spice("6"), 0.85),
+            "Spice site": sand + symbols.SPICE_SITE,
+            "Battle": symbols.BLADES,
+        },
+        {
+            "Storm": storm,
+            "May be hit": tag("path", d=_SWATCH, fill=symbols.THREAT),
+            "Sector line": sand
+            + tag(
+                "path",
+                d="M0-10v22",
+                stroke=symbols.BORDER,
+                stroke_width=1.6,
+                stroke_dasharray="3 5",
+            ),
+            "Move": at((0, 0), shaft(short, symbols.INK, dashed=False), 0.6),
+            "Arrival": at((0, 0), shaft(long, symbols.INK, dashed=True), 0.6),
+        },
+    ]
+    return "".join(
+        at((left + 17, _ROW * row), symbol) + _words(words, left + 44, _ROW * row, _SIZE)
+        for row, entries in enumerate(rows)
+        for left, (words, symbol) in zip(_COLUMNS, entries.items(), strict=False)
+    )

@@ -1,0 +1,104 @@
+"""The round board."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from engine.board import Board
+from engine.traits import Terrain
+from pbem.atlas import symbols
+from pbem.atlas.chart import Chart, Sector
+from pbem.atlas.compass import CENTRE, RADIUS, RIM, WIDTH, band, point
+from pbem.atlas.lettering import label
+from pbem.atlas.outlines import Land, Outlines
+from pbem.atlas.room import Room
+from pbem.atlas.svg import at, line, num, ring, tag
+from pbem.atlas.symbols import BORDER, BRASS, TEXTURES, TINTS
+
+_MID_RIM = (RADIUS + RIM) / 2
+
+
+def planet(board: Board, outlines: Outlines) -> Chart:
+    plots, lands = outlines
+    paths = {place: ring(plot.outline) for place, plot in plots.items()}
+    sectors = {
+        n: Sector(
+            "".join(paths[place] for place, plot in plots.items() if plot.sector == n),
+            band(n, RADIUS + 1, RIM - 1),
+            point(n + 0.5, _MID_RIM),
+            (point(n + 0.25, _MID_RIM), point(n + 0.75, _MID_RIM)),
+        )
+        for n in range(1, board.sectors + 1)
+    }
+    room = Room(WIDTH)
+    for land in lands.values():
+        room.take_frame(land.frame)
+    for sector in sectors.values():
+        room.take(sector.number, (28, 24))
+    sites = [
+        at(plots[each.place(each.spice_sector)].seats[0], symbols.SPICE_SITE)
+        for each in board.territories.values()
+        if each.spice
+    ]
+    names, notes = _names(lands)
+    dividers = "".join(line(divider) for land in lands.values() for divider in land.dividers)
+    borders = "".join(ring(land.outline) for land in lands.values())
+    ground = [
+        _rim(board),
+        *_terrain(board, lands),
+        tag("path", d=dividers, stroke=BORDER, stroke_width=1.4, stroke_dasharray="3 5"),
+        tag("path", d=borders, stroke=BORDER, stroke_width=2.2),
+        *sites,
+    ]
+    seats = {place: plot.seats for place, plot in plots.items()}
+    return Chart(
+        WIDTH, tag("g", "".join(ground), fill="none"), names, paths, seats, sectors, room, notes
+    )
+
+
+def _rim(board: Board) -> str:
+    edges = range(1, board.sectors + 1)
+    ticks = "".join(line([point(edge, RADIUS), point(edge, RIM)]) for edge in edges)
+    disc = tag("circle", cx=CENTRE, cy=CENTRE, r=_MID_RIM, stroke=symbols.RIM, stroke_width=34)
+    brass = tag("circle", cx=CENTRE, cy=CENTRE, r=RIM) + tag("path", d=ticks)
+    return disc + tag("g", brass, stroke=BRASS, stroke_width=2)
+
+
+def _terrain(board: Board, lands: dict[str, Land]) -> Iterator[str]:
+    fills = _fills(board)
+    for terrain, tints in TINTS.items():
+        these = {n: land for n, land in lands.items() if board.territories[n].terrain is terrain}
+        yield tag("path", d="".join(ring(land.outline) for land in these.values()), fill=tints.edge)
+        for name, land in these.items():
+            inset = ring(land.inset)
+            yield tag("path", d=inset, fill=fills[name])
+            if terrain is Terrain.STRONGHOLD:
+                yield symbols.battlements(inset)
+        if texture := TEXTURES[terrain]:
+            spots = [spot for land in these.values() for spot in land.scatter]
+            marks = "".join(f"M{num(x)} {num(y)}{texture}" for x, y in spots)
+            yield tag("path", d=marks, stroke=tints.marks, stroke_width=1.4)
+
+
+def _fills(board: Board) -> dict[str, str]:
+    fills: dict[str, str] = {}
+    for name, territory in board.territories.items():
+        beside = [
+            fills.get(board.territory_of[other])
+            for place in territory.places
+            for other in board.neighbours[place]
+        ]
+        fills[name] = min(TINTS[territory.terrain].fills, key=beside.count)
+    return fills
+
+
+def _names(lands: dict[str, Land]) -> tuple[str, list[str]]:
+    """A name that is too long for its territory goes in the legend, and leaves a mark."""
+    labels, notes, numbers = [], [], count(1)
+    for name, land in lands.items():
+        drawn = label(name, land.frame)
+        if drawn is None:
+            mark = f"({next(numbers)})"
+            notes.append(f"{mark} {name}")
+            drawn = label(mark, land.frame) or ""
+        labels.append(drawn)
+    return "".join(labels), notes
