@@ -71,6 +71,10 @@ class Board:
     def sector_after(self, sector: int, steps: int) -> int:
         return (sector - 1 + steps) % self.sectors + 1
 
+    def swept(self, storm: int, steps: int) -> list[int]:
+        """The sectors hit by a storm that moves so far: on 0, the one it stays in (rule 2.3)."""
+        return [self.sector_after(storm, step) for step in range(1, steps + 1)] or [storm]
+
     def storm_steps(self, place: str, storm: int) -> int:
         """How far the storm must go to stand on `place`; for the Sink, further than it can."""
         sector = self.sector_of[place]

@@ -36,6 +36,7 @@ class Kind(StrEnum):
     COLLECTED = auto()
     TOPPED_UP = auto()
     DEFAULTED = auto()
+    DEFAULT_SEALED = auto()
     GAME_ENDED = auto()
 
 

@@ -47,6 +47,9 @@ class Holdings:
     fought_in: dict[str, str] = field(default_factory=dict)
     harvest: int = 0
 
+    def forces_on(self, places: tuple[str, ...]) -> int:
+        return sum([self.forces.get(place, 0) for place in places])
+
 
 @dataclass(slots=True)
 class Battle:

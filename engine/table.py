@@ -8,7 +8,8 @@ from engine.events import Event, Kind
 from engine.orders.types import Order, Play, Slot
 from engine.setting import Setting
 from engine.state import Secrets, State
-from engine.view import HandSizes, View, occupants
+from engine.traits import Trait
+from engine.view import HandSizes, View
 
 # Each faction's checked orders for one wait, by slot. A slot that is left out is a pass.
 Sealed = Mapping[str, Mapping[Slot, Sequence[Order]]]
@@ -73,14 +74,14 @@ class Table:
             deck.cards, deck.discards = self.shuffled(name, deck.discards), []
         return deck.cards.pop()
 
-    def discard_battle_card(self, faction: str, card: str) -> None:
-        self.secrets[faction].battle_cards.remove(card)
-        self.state.decks["battle"].discards.append(card)
+    def discard(self, deck: str, faction: str, card: str) -> None:
+        secrets = self.secrets[faction]
+        (secrets.battle_cards if deck == "battle" else secrets.market_cards).remove(card)
+        self.state.decks[deck].discards.append(card)
 
     def play(self, faction: str, play: Play, secretly: bool = False) -> None:
         """Show and discard a market card (rule 4.4). `secretly` hides what it was played on."""
-        self.secrets[faction].market_cards.remove(play.card)
-        self.state.decks["market"].discards.append(play.card)
+        self.discard("market", faction, play.card)
         self.announce(
             Kind.PLAYED, faction=faction, card=play.card, on=None if secretly else play.on
         )
@@ -89,15 +90,18 @@ class Table:
         """A sealed order that could not be carried out stays its owner's secret."""
         self.whisper(faction, Kind.ORDER_FAILED, order=str(order), reason=reason)
 
-    def occupants(self, territory: str) -> dict[str, int]:
-        return occupants(self.board, self.public, territory)
+    def forces_on(self, faction: str, places: tuple[str, ...]) -> int:
+        return self.holdings[faction].forces_on(places)
 
-    def kill_forces(self, faction: str, place: str, cause: str) -> None:
-        holdings = self.holdings[faction]
-        if count := holdings.forces.pop(place, 0):
-            holdings.tanks += count
-            self.announce(Kind.FORCES_LOST, faction=faction, count=count, place=place, cause=cause)
-
-    def lose_spice(self, place: str, cause: str) -> None:
+    def lay_waste(self, place: str, cause: str, spared: Trait | None = None) -> None:
+        """A place's spice goes to the bank, and its forces to the tanks."""
         if amount := self.public.spice.pop(place, 0):
             self.announce(Kind.SPICE_LOST, amount=amount, place=place, cause=cause)
+        for faction in self.public.turn_order:
+            holdings = self.holdings[faction]
+            if place in holdings.forces and not (spared and self.setting.has(faction, spared)):
+                count = holdings.forces.pop(place)
+                holdings.tanks += count
+                self.announce(
+                    Kind.FORCES_LOST, faction=faction, count=count, place=place, cause=cause
+                )

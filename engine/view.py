@@ -66,8 +66,7 @@ class View:
         return [name for name in self.secrets.market_cards if cards[name].effect is effect]
 
     def forces_on(self, faction: str, places: tuple[str, ...]) -> int:
-        forces = self.public.holdings[faction].forces
-        return sum([forces.get(place, 0) for place in places])
+        return self.public.holdings[faction].forces_on(places)
 
     def occupants(self, territory: str) -> dict[str, int]:
         return occupants(self.board, self.public, territory)

@@ -143,6 +143,8 @@ def _decks(file: PackFile) -> Iterator[Fault]:
         if (offer.trait in _NO_AMOUNT) != (offer.amount is None):
             needs = "takes none" if offer.amount else "needs one"
             yield ("market_deck", name, "amount"), f'"{offer.trait}" {needs}'
+    if not kinds and any(Trait.VOICE in each.traits for each in file.factions.values()):
+        yield ("battle_deck",), "needs a weapon, for the Voice to name"
     players = min(len(file.factions), MOST_PLAYERS)
     for deck, size, hand in (
         ("battle_deck", sum(c.copies for c in file.battle_deck.values()), file.rules.battle_hand),
@@ -174,7 +176,7 @@ def _names(file: PackFile) -> Iterator[Fault]:
             words = tuple(words_of(name))
             if not words or not all(word.isalpha() for word in words):
                 yield key, "a name needs letters, and no digits, commas or other signs"
-            elif taken := RESERVED.intersection(words):
+            elif taken := (RESERVED | {"to"} if key[0] == "board" else RESERVED) & set(words):
                 yield key, f'"{min(taken)}" is a word of the order language; choose another name'
             elif words in seen:
                 yield key, f"reads the same in an order as {key_path(*seen[words])}"

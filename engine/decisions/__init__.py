@@ -1,0 +1,28 @@
+"""One small class a decision: what is asked, what is legal, and what silence means."""
+
+from engine.decisions.base import Decision
+from engine.decisions.cards import PlayCards
+from engine.decisions.moving import MoveForces
+from engine.decisions.muster import PickBattles, UsePrescience, UseVoice
+from engine.decisions.opening import KeepTraitor, SteerStorm
+from engine.decisions.planning import MakePlan
+from engine.decisions.shipping import ShipForces
+from engine.decisions.spending import BuyCards, ReviveForces
+from engine.orders.types import Slot
+
+DECISIONS: dict[Slot, Decision] = {
+    decision.slot: decision
+    for decision in (
+        KeepTraitor(),
+        SteerStorm(),
+        BuyCards(),
+        ReviveForces(),
+        ShipForces(),
+        MoveForces(),
+        PlayCards(),
+        PickBattles(),
+        UseVoice(),
+        UsePrescience(),
+        MakePlan(),
+    )
+}

@@ -1,0 +1,61 @@
+"""What every decision can tell about itself, from a View alone."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from engine.orders.errors import Illegal
+from engine.orders.types import Order, Pass, Play, Slot
+from engine.view import View
+from engine.wording import listed
+
+# One faction's orders for one wait, by slot.
+Sheet = Mapping[Slot, Sequence[Order]]
+Choices = dict[str, Any]
+
+
+class Decision(ABC):
+    slot: ClassVar[Slot]
+    title: ClassVar[str]
+    # What a pass means here; None where the rules demand a choice.
+    nothing: ClassVar[str | None]
+    rule: ClassVar[str]
+
+    @abstractmethod
+    def question(self, view: View) -> str:
+        """What is asked, with the figures that the answer depends on."""
+
+    @abstractmethod
+    def choices(self, view: View) -> Choices:
+        """The legal answers, as plain JSON values."""
+
+    @abstractmethod
+    def example(self, view: View) -> list[Order]:
+        """Legal on its own, and beside the other slots' examples."""
+
+    @abstractmethod
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        """Raise `Illegal`, or return what the player should know about legal orders."""
+
+    def default(self, view: View) -> list[Order]:
+        """What a player who says nothing gets."""
+        return [Pass(self.slot)]
+
+    def only(self, orders: Sequence[Order]) -> Order:
+        if len(orders) > 1:
+            reason = f"There is one {self.slot} order to give, and this is a second"
+            raise Illegal(orders[1], reason, self.rule, orders[0], orders[1])
+        return orders[0]
+
+
+def check_held(view: View, plays: Sequence[Play]) -> None:
+    """The cards must be in hand, and have what they need after their names."""
+    hand = Counter(view.secrets.market_cards)
+    for play in plays:
+        hand[play.card] -= not play.if_drawn
+        if hand[play.card] < 0:
+            held = view.secrets.market_cards
+            how_many = "only one" if held.count(play.card) == 1 else "no more"
+            lacks = f"You hold {how_many if play.card in held else 'no'} {play.card}"
+            raise Illegal(play, f"{lacks}; your market cards: {listed(held)}", "4.4")

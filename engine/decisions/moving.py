@@ -1,0 +1,222 @@
+"""Moving forces over the board."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.decisions.base import Choices, Decision, Sheet, check_held
+from engine.decisions.shipping import ShipForces, landings, places_of
+from engine.orders.errors import Illegal
+from engine.orders.types import Move, Order, Play, Slot, Spot
+from engine.traits import Effect, Terrain
+from engine.view import View
+from engine.wording import counted, forces
+
+
+class March(NamedTuple):
+    """`taken` holds the forces that leave each sector of one territory."""
+
+    taken: dict[str, int]
+    to: str
+
+    def apply(self, held: dict[str, int]) -> None:
+        for place, count in self.taken.items():
+            held[place] -= count
+            if not held[place]:
+                del held[place]
+        held[self.to] = held.get(self.to, 0) + sum(self.taken.values())
+
+
+class Leg(NamedTuple):
+    """A move, its range, and the cards that give it that range."""
+
+    move: Move
+    steps: int
+    cards: list[Play]
+
+
+def take_exposed(view: View, held: Mapping[str, int], count: int) -> dict[str, int]:
+    """Pick forces from several sectors: first those that the storm will come to first."""
+    taken = {}
+    for place in sorted(held, key=lambda p: view.board.storm_steps(p, view.public.storm)):
+        if count:
+            taken[place] = min(count, held[place])
+            count -= taken[place]
+    return taken
+
+
+def march(view: View, held: Mapping[str, int], move: Move, steps: int) -> March:
+    """Who goes where in one move, or `Illegal` (rules 2.5, 6.6, 6.7)."""
+    board, storm = view.board, view.public.storm
+    origins = [place for place in places_of(view, move, move.origin) if place in held]
+    goals = places_of(view, move, move.to)
+    able = {
+        goal: {p: held[p] for p in origins if goal in board.reach(p, storm, steps)}
+        for goal in goals
+    }
+    arriving = {goal: sum(able[goal].values()) for goal in goals}
+    most = max(arriving.values())
+    count = most if move.count is None else move.count
+    if not 0 < count <= most:
+        raise _why_not(view, held, move, steps, origins, most)
+    to = max((g for g in goals if arriving[g] >= count), key=lambda g: board.storm_steps(g, storm))
+    return March(take_exposed(view, able[to], count), to)
+
+
+def _why_not(
+    view: View, held: Mapping[str, int], move: Move, steps: int, origins: list[str], most: int
+) -> Illegal:
+    board, storm = view.board, view.public.storm
+    plain = replace(move, otherwise=None)
+    there = sum(held[place] for place in origins)
+    if not origins:
+        others = [replace(plain, count=None, origin=view.spot(place)) for place in held]
+        return Illegal(move, f"You have no forces in {move.origin}", "6.6", *others)
+    if most:
+        reason = f"You have {forces(there)} in {move.origin}"
+        if move.count == 0:
+            reason = 'A move takes at least one force; to stay, write "pass move"'
+        elif most < there:
+            reason += f", and only {most} can get to {move.to}"
+        return Illegal(move, reason, "6.6", replace(plain, count=most))
+    goals = board.places[move.to.territory] if move.to.sector is None else [str(move.to)]
+    goals = [goal if goal in board.sector_of else move.to.territory for goal in goals]
+    free = [place for place in origins if board.sector_of[place] != storm]
+    if not free:
+        return Illegal(move, f"Your forces in {move.origin} are under the storm", "2.5")
+    beyond = board.distances(goals[0], None)
+    nearest = [
+        replace(plain, count=min(move.count or held[p], held[p]), to=view.spot(place))
+        for p in free[:1]
+        for place in sorted(board.reach(p, storm, steps), key=beyond.__getitem__)[:1]
+    ]
+    direct = min(board.distances(p, None)[goal] for p in free for goal in goals)
+    if set(goals) <= set(origins):
+        return Illegal(move, f"Those forces are in {move.to} already", "6.6")
+    if all(board.sector_of[goal] == storm for goal in goals):
+        return Illegal(move, f"{move.to} is under the storm", "2.5", *nearest)
+    if direct <= steps:
+        reason = f"The storm in sector {storm} blocks the way, and the way round it is too long"
+        return Illegal(move, reason, "2.5", *nearest)
+    far = counted(direct, "territory", "territories")
+    reason = f"{move.to} is {far} from {move.origin}, and forces move {steps}"
+    return Illegal(move, reason, "6.6", *nearest)
+
+
+def alternatives(move: Move) -> Iterator[Move]:
+    each: Move | None = move
+    while each:
+        yield each
+        each = each.otherwise
+
+
+def first_march(view: View, held: Mapping[str, int], leg: Leg) -> March:
+    """The move, or the first of its fallbacks that can be made."""
+    refusals = []
+    for move in alternatives(leg.move):
+        try:
+            return march(view, held, move, leg.steps)
+        except Illegal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def split_moves(view: View, orders: Sequence[Order]) -> tuple[list[Leg], list[Play]]:
+    """The slot's moves in written order, and the cards that allow more than one."""
+    legs: list[Leg] = []
+    extra: list[Play] = []
+    waiting: list[Play] = []
+    cards = view.pack.market_cards
+    for order in orders:
+        if isinstance(order, Move):
+            steps = max([view.pack.rules.move_range] + [cards[p.card].amount for p in waiting])
+            legs.append(Leg(order, steps, waiting))
+            waiting = []
+        elif isinstance(order, Play):
+            (extra if cards[order.card].effect is Effect.EXTRA_MOVE else waiting).append(order)
+    if idle := waiting or ([] if legs else extra):
+        reason = f"{idle[0].card} needs a move on a line below it: send both in one reply"
+        raise Illegal(idle[0], reason, "4.4")
+    return legs, extra
+
+
+class MoveForces(Decision):
+    slot, title, nothing, rule = Slot.MOVE, "Move", "stay where you are", "6.1"
+
+    def question(self, view: View) -> str:
+        return (
+            f"You may make one move of up to {view.pack.rules.move_range} territories, from one "
+            "territory, also with forces that have just arrived."
+        )
+
+    def choices(self, view: View) -> Choices:
+        board, storm, steps = view.board, view.public.storm, view.pack.rules.move_range
+        cards = view.pack.market_cards
+        return {
+            "from": {
+                place: {"forces": count, "to": reach}
+                for place, count in view.mine.forces.items()
+                if (reach := board.reach(place, storm, steps))
+            },
+            "long_cards": [[n, cards[n].amount] for n in view.cards_with(Effect.LONG_MOVE)],
+            "extra_cards": view.cards_with(Effect.EXTRA_MOVE),
+        }
+
+    def example(self, view: View) -> list[Order]:
+        board = view.board
+        stacks = self.choices(view)["from"]
+        if not stacks:
+            return []
+        origin = max(stacks, key=lambda p: (p not in board.strongholds, stacks[p]["forces"]))
+        to = max(
+            stacks[origin]["to"],
+            key=lambda place: (
+                not view.occupants(board.territory_of[place]),
+                place in board.strongholds,
+                view.public.spice.get(place, 0),
+                board.terrain(place) is not Terrain.SAND,
+            ),
+        )
+        return [Move(max(1, stacks[origin]["forces"] // 2), view.spot(origin), view.spot(to))]
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        check_held(view, [order for order in orders if isinstance(order, Play)])
+        legs, extra = split_moves(view, orders)
+        if len(legs) > 1 + len(extra):
+            reason = "You move once a turn, unless a card gives you another move"
+            raise Illegal(legs[1 + len(extra)].move, reason, self.rule)
+        starts = []
+        for landing in landings(view, sheet.get(ShipForces.slot, ())):
+            held = dict(view.mine.forces)
+            if landing.count:
+                held[landing.place] = held.get(landing.place, 0) + landing.count
+            starts.append(held)
+        starts.append(dict(view.mine.forces))
+        notes = []
+        for leg in legs:
+            made = first_march(view, starts[0], leg)
+            if leg.move.otherwise and view.setting.postal:
+                _check_fallbacks(view, starts, leg)
+            made.apply(starts[0])
+            notes += sector_note(view, made.to, leg.move.to)
+        if len(legs) <= len(extra):
+            notes.append(f"{extra[-1].card} is spent although you do not use its move.")
+        return notes
+
+
+def _check_fallbacks(view: View, starts: list[dict[str, int]], leg: Leg) -> None:
+    """Each must be possible after some outcome of the shipment, or it is a slip."""
+    for move in list(alternatives(leg.move))[1:]:
+        refusals = []
+        for held in starts:
+            try:
+                march(view, held, move, leg.steps)
+            except Illegal as refusal:
+                refusals.append(refusal)
+        if len(refusals) == len(starts):
+            raise refusals[0]
+
+
+def sector_note(view: View, place: str, named: Spot) -> list[str]:
+    """Tell a player who named no sector which one the forces will stop in."""
+    return [f"The forces stop in {place}."] if named.sector is None and place != str(named) else []

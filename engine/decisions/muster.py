@@ -1,0 +1,180 @@
+"""What is decided before the plans: the order of battles, the Voice, and prescience."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from engine.decisions.base import Choices, Decision, Sheet
+from engine.orders.errors import Illegal
+from engine.orders.types import ANY_BATTLE, Ask, Fight, Order, Part, Slot, Spot, Target, Voice
+from engine.state import Battle
+from engine.traits import Use
+from engine.view import View
+from engine.wording import listed
+
+Aimed = TypeVar("Aimed", Voice, Ask)
+
+
+def battles_for(view: View, slot: Slot) -> list[Battle]:
+    """The battles that this seat's answer in a slot is about."""
+    if slot is Slot.FIGHT:
+        return [b for b in view.battles if b.first == view.me and not b.begun]
+    battles = view.battles if view.setting.postal else view.public.battles[:1]
+    return [battle for battle in battles if (view.me, slot) in battle.undecided]
+
+
+def fits(view: View, target: Target, battle: Battle) -> bool:
+    spot = target.spot
+    if target.opponent not in (None, battle.opponent(view.me)):
+        return False
+    if spot is None or spot.territory != battle.territory:
+        return spot is None
+    return spot.sector is None or spot.sector in [view.board.sector_of[p] for p in battle.ground]
+
+
+def target_of(view: View, battle: Battle) -> Target:
+    """How an order names one battle, with a sector only where the storm splits two apart."""
+    target = Target(battle.opponent(view.me), Spot(battle.territory))
+    if sum(fits(view, target, other) for other in view.battles) > 1:
+        return Target(target.opponent, view.spot(battle.ground[0]))
+    return target
+
+
+def describe(view: View, battle: Battle) -> str:
+    opponent = battle.opponent(view.me)
+    mine, theirs = (view.forces_on(side, battle.ground) for side in (view.me, opponent))
+    return f"{battle.territory} (your {mine} against {theirs} {view.setting.name(opponent)})"
+
+
+def aimed_at(view: View, orders: Sequence[Aimed], battle: Battle) -> Aimed | None:
+    """The order that names this battle most closely."""
+    fitting = [order for order in orders if fits(view, order.target, battle)]
+    return max(fitting, key=_closeness, default=None)
+
+
+def _closeness(order: Voice | Ask) -> int:
+    spot = order.target.spot
+    return bool(order.target.opponent) + 2 * bool(spot) + 4 * bool(spot and spot.sector)
+
+
+def _listing(view: View, slot: Slot) -> list[dict[str, object]]:
+    return [
+        {"opponent": target.opponent, "territory": str(target.spot)}
+        for target in (target_of(view, battle) for battle in battles_for(view, slot))
+    ]
+
+
+def _check_aim(view: View, slot: Slot, orders: Sequence[Aimed], rule: str) -> list[str]:
+    battles = battles_for(view, slot)
+    for index, order in enumerate(orders):
+        named = [replace(order, target=target_of(view, battle)) for battle in battles]
+        if not any(fits(view, order.target, battle) for battle in battles):
+            raise Illegal(order, "You have no such battle to decide on now", rule, *named)
+        if any(earlier.target == order.target for earlier in orders[:index]):
+            reason = "You have one such order a battle; say which battle each is for"
+            raise Illegal(order, reason, rule, *named)
+    left_out = [describe(view, b) for b in battles if aimed_at(view, orders, b) is None]
+    return [f'You have given no "{slot}" for {listed(left_out)}.'] if left_out else []
+
+
+def _scope(view: View, slot: Slot, example: Voice | Ask) -> str:
+    battles = battles_for(view, slot)
+    if len(battles) == 1:
+        return f"This is for {describe(view, battles[0])}."
+    single = replace(example, target=target_of(view, battles[0]))
+    where = listed(describe(view, battle) for battle in battles)
+    return f'One line covers {where}; or give a line for each, like "{single}".'
+
+
+class PickBattles(Decision):
+    slot, title, nothing, rule = Slot.FIGHT, "Battle order", "fight them as listed", "7.3"
+
+    def question(self, view: View) -> str:
+        battles = listed(describe(view, battle) for battle in battles_for(view, self.slot))
+        more = " More lines give the order of the rest." if view.setting.postal else ""
+        return f"Choose which battle you fight first: {battles}.{more}"
+
+    def choices(self, view: View) -> Choices:
+        return {"battles": _listing(view, self.slot)}
+
+    def default(self, view: View) -> list[Order]:
+        battles = battles_for(view, self.slot)
+        first = max(battles, key=lambda battle: battle.territory in view.board.strongholds)
+        return [Fight(target_of(view, first))]
+
+    def example(self, view: View) -> list[Order]:
+        return self.default(view)
+
+    def ordered(self, view: View, orders: Sequence[Order]) -> list[Battle]:
+        """The battles that are named, in that order, and then the rest."""
+        rest, named = battles_for(view, self.slot), []
+        for fight in (order for order in orders if isinstance(order, Fight)):
+            fitting = [battle for battle in rest if fits(view, fight.target, battle)]
+            if len(fitting) != 1:
+                reason = "That fits several of your battles" if fitting else "That fits none"
+                reason += "" if fitting else " of the battles that you have left to choose from"
+                nearest = [Fight(target_of(view, battle)) for battle in fitting or rest]
+                raise Illegal(fight, reason, self.rule, *nearest)
+            named.append(fitting[0])
+            rest = [battle for battle in rest if battle is not fitting[0]]
+        return named + rest
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        if not view.setting.postal:
+            self.only(orders)
+        self.ordered(view, orders)
+        return []
+
+
+class UseVoice(Decision):
+    slot, title, nothing, rule = Slot.VOICE, "Voice", "do not use the Voice", "7.5"
+
+    def question(self, view: View) -> str:
+        kinds = view.pack.weapon_kinds
+        return (
+            f'The Voice forbids ("voice no") or demands ("voice use") one kind of weapon: '
+            f"{listed(kinds, 'or')}. {_scope(view, self.slot, Voice(False, kinds[0]))}"
+        )
+
+    def choices(self, view: View) -> Choices:
+        return {"kinds": view.pack.weapon_kinds, "battles": _listing(view, self.slot)}
+
+    def default(self, view: View) -> list[Order]:
+        """Forbid the commonest weapon that no card in hand stops."""
+        cards = view.pack.battle_cards
+        hand = [cards[name] for name in view.secrets.battle_cards]
+        stopped = {card.kind for card in hand if card.use is Use.DEFENSE}
+
+        def threat(kind: str) -> tuple[bool, int]:
+            copies = (c.copies for c in cards.values() if c.use is Use.WEAPON and c.kind == kind)
+            return kind not in stopped, sum(copies)
+
+        return [Voice(False, max(view.pack.weapon_kinds, key=threat))]
+
+    def example(self, view: View) -> list[Order]:
+        return self.default(view)
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        return _check_aim(view, self.slot, [o for o in orders if isinstance(o, Voice)], self.rule)
+
+
+class UsePrescience(Decision):
+    slot, title, nothing, rule = Slot.ASK, "Prescience", "ask nothing", "7.5"
+
+    def question(self, view: View) -> str:
+        return (
+            f"Name the part of your opponent's plan that you will see before you make yours: "
+            f"{listed(Part, 'or')}. {_scope(view, self.slot, Ask(Part.WEAPON))}"
+        )
+
+    def choices(self, view: View) -> Choices:
+        return {"parts": list(Part), "battles": _listing(view, self.slot)}
+
+    def default(self, view: View) -> list[Order]:
+        return [Ask(Part.WEAPON, ANY_BATTLE)]
+
+    def example(self, view: View) -> list[Order]:
+        return self.default(view)
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        return _check_aim(view, self.slot, [o for o in orders if isinstance(o, Ask)], self.rule)

@@ -1,0 +1,193 @@
+"""The battle plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.decisions.base import Choices, Decision, Sheet, check_held
+from engine.decisions.cards import SLOT_OF
+from engine.decisions.muster import describe
+from engine.orders.errors import Illegal
+from engine.orders.types import Order, Part, Plan, Play, Slot
+from engine.state import Battle
+from engine.traits import Use
+from engine.view import View
+from engine.wording import forces, listed
+
+
+def battle_of(view: View) -> Battle:
+    """The one battle that this seat is fighting now."""
+    return next(battle for battle in view.battles if battle.begun)
+
+
+def free_leaders(view: View, faction: str, territory: str) -> list[str]:
+    """Those alive, and not bound to another territory in this phase (rule 7.8)."""
+    holdings = view.public.holdings[faction]
+    return [
+        leader
+        for leader in view.setting.factions[faction].leaders
+        if leader not in holdings.dead_leaders
+        and holdings.fought_in.get(leader, territory) == territory
+    ]
+
+
+def held_as(view: View, *uses: Use) -> list[str]:
+    cards = view.pack.battle_cards
+    return [name for name in dict.fromkeys(view.secrets.battle_cards) if cards[name].use in uses]
+
+
+def allowed_weapons(view: View, battle: Battle) -> list[str | None]:
+    """What a leader may carry under the Voice; None stands for no weapon (rule 7.5)."""
+    weapons = held_as(view, Use.WEAPON, Use.WORTHLESS)
+    if view.me not in battle.voiced:
+        return [*weapons, None]
+    use, kind = battle.voiced[view.me]
+    named = [name for name in weapons if view.pack.battle_cards[name].kind == kind]
+    if use:
+        return [*named] or [*weapons, None]
+    return [*(name for name in weapons if name not in named), None]
+
+
+def armed(view: View, battle: Battle, dial: int, leader: str | None) -> Plan:
+    """A plan with the best cards in hand for what this seat knows."""
+    if leader is None:
+        return Plan(dial)
+    cards = view.pack.battle_cards
+    seen = view.secrets.foreseen if battle.seer == view.me and battle.planned else None
+    seen_kind = cards[seen].kind if isinstance(seen, str) and seen in cards else None
+    stoppable = {card.kind for card in cards.values() if card.use is Use.DEFENSE}
+    voiced = battle.voiced.get(battle.opponent(view.me))
+
+    def bite(name: str | None) -> tuple[bool, ...]:
+        kind = cards[name].kind if name else None
+        stopped = battle.asked is Part.DEFENSE and kind == seen_kind
+        return bool(kind) and not stopped, bool(kind) and kind not in stoppable, bool(name)
+
+    def cover(name: str | None) -> tuple[bool, ...]:
+        kind = cards[name].kind if name else None
+        expected = (battle.asked is Part.WEAPON and kind == seen_kind) or voiced == (True, kind)
+        return bool(kind) and expected, bool(kind) and voiced != (False, kind), bool(name)
+
+    weapon = max(allowed_weapons(view, battle), key=bite)
+    defenses = [name for name in held_as(view, Use.DEFENSE, Use.WORTHLESS) if name != weapon]
+    return Plan(dial, leader, weapon, max([*defenses, None], key=cover))
+
+
+class MakePlan(Decision):
+    slot, title, nothing, rule = Slot.PLAN, "Plan", None, "7.6"
+
+    def question(self, view: View) -> str:
+        battle, strength = battle_of(view), view.pack.strength
+        opponent = battle.opponent(view.me)
+        name = view.setting.name(opponent)
+        mine, theirs = (
+            listed(f"{n} {strength[n]}" for n in free_leaders(view, side, battle.territory))
+            for side in (view.me, opponent)
+        )
+        parts = [
+            f"Plan your battle in {describe(view, battle)}. The dial is the forces that you lose "
+            "if you win; the loser loses all. The higher of dial plus living leader wins, and "
+            f"{'you' if battle.first == view.me else 'they'} win a tie.",
+            f"Your leaders: {mine}. Theirs: {theirs}.",
+        ]
+        for side, (use, kind) in battle.voiced.items():
+            who = "you" if side == view.me else f"the {name}"
+            must = f"use a {kind} weapon if able" if use else f"use no {kind} weapon"
+            parts.append(f"By the Voice, {who} must {must}.")
+        if battle.asked and battle.seer != view.me:
+            parts.append(f"The {name} will see your {battle.asked} before they plan.")
+        elif battle.asked:
+            seen = "none" if view.secrets.foreseen is None else view.secrets.foreseen
+            parts.append(f"Prescience shows their {battle.asked}: {seen}.")
+        return " ".join(parts)
+
+    def choices(self, view: View) -> Choices:
+        battle, cards = battle_of(view), view.pack.market_cards
+        leaders: list[str | None] = [*free_leaders(view, view.me, battle.territory)]
+        return {
+            "territory": battle.territory,
+            "opponent": battle.opponent(view.me),
+            "most": view.forces_on(view.me, battle.ground),
+            "leaders": [*(leaders or [None]), *held_as(view, Use.HERO)],
+            "weapons": allowed_weapons(view, battle),
+            "defenses": [*held_as(view, Use.DEFENSE, Use.WORTHLESS), None],
+            "cards": [
+                n for n in view.secrets.market_cards if SLOT_OF[cards[n].effect][0] is Slot.PLAN
+            ],
+        }
+
+    def default(self, view: View) -> list[Order]:
+        """The best leader and cards, and a dial that tries to win and leave one force."""
+        battle, strength = battle_of(view), view.pack.strength
+        opponent = battle.opponent(view.me)
+        leaders = free_leaders(view, view.me, battle.territory) or held_as(view, Use.HERO)
+        leader = max(leaders, key=strength.__getitem__, default=None)
+        rivals = free_leaders(view, opponent, battle.territory)
+        against = view.forces_on(opponent, battle.ground) + max([0, *map(strength.__getitem__, rivals)])
+        needed = against + (battle.first != view.me) - (strength[leader] if leader else 0)
+        dial = max(0, min(needed, view.forces_on(view.me, battle.ground) - 1))
+        return [armed(view, battle, dial, leader)]
+
+    def example(self, view: View) -> list[Order]:
+        return self.default(view)
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        plan = orders[0]
+        if not isinstance(plan, Plan):
+            reason = "A card for a battle goes on the line below its plan: send both in one reply"
+            raise Illegal(plan, reason, "4.4")
+        self.only([order for order in orders if isinstance(order, Plan)])
+        check_held(view, [order for order in orders if isinstance(order, Play)])
+        battle = battle_of(view)
+        most = view.forces_on(view.me, battle.ground)
+        if not 0 <= plan.dial <= most:
+            reason = f"You have {forces(most)} in this battle, so the dial is from 0 to {most}"
+            raise Illegal(plan, reason, self.rule, replace(plan, dial=most))
+        self._check_leader(view, battle, plan)
+        if plan.leader:
+            self._check_cards(view, battle, plan)
+        if plan.dial == most:
+            return [f"Even if you win, this dial leaves you no forces in {battle.territory}."]
+        return []
+
+    def _check_leader(self, view: View, battle: Battle, plan: Plan) -> None:
+        free, leader = free_leaders(view, view.me, battle.territory), plan.leader
+        if leader in free or (leader and leader in held_as(view, Use.HERO)):
+            return
+        best = max(free, key=view.pack.strength.__getitem__, default=None)
+        nearest = replace(plan, leader=best) if best else Plan(plan.dial)
+        if leader is None:
+            if free:
+                raise Illegal(plan, f"You must play a leader: {listed(free, 'or')}", "7.7", nearest)
+            if plan.weapon or plan.defense:
+                raise Illegal(plan, "Without a leader you play no battle cards", "7.7", nearest)
+        elif leader in view.mine.dead_leaders:
+            raise Illegal(plan, f"{leader} is in the tanks", "7.7", nearest)
+        elif leader in view.mine.fought_in:
+            reason = f"{leader} has fought in {view.mine.fought_in[leader]} in this phase"
+            raise Illegal(plan, reason, "7.8", nearest)
+        elif leader in view.pack.battle_cards:
+            raise Illegal(plan, f"You hold no {leader}", "7.7", nearest)
+        else:
+            raise Illegal(plan, f"{leader} is not one of your leaders", "7.7", nearest)
+
+    def _check_cards(self, view: View, battle: Battle, plan: Plan) -> None:
+        hand = list(view.secrets.battle_cards)
+        for name, use in ((plan.weapon, Use.WEAPON), (plan.defense, Use.DEFENSE)):
+            if name is None:
+                continue
+            if name not in hand:
+                held = listed(view.secrets.battle_cards)
+                other = "second " if name in view.secrets.battle_cards else ""
+                reason = f"You hold no {other}{name}; your battle cards: {held}"
+            elif view.pack.battle_cards[name].use not in (use, Use.WORTHLESS):
+                reason = f"{name} cannot be played as a {use}"
+            else:
+                hand.remove(name)
+                continue
+            raise Illegal(plan, reason, self.rule, armed(view, battle, plan.dial, plan.leader))
+        if view.me in battle.voiced and plan.weapon not in allowed_weapons(view, battle):
+            demands, kind = battle.voiced[view.me]
+            reason = f"The Voice forbids you a {kind} weapon"
+            if demands:
+                reason = f"The Voice demands a {kind} weapon, and you hold one"
+            raise Illegal(plan, reason, "7.5", armed(view, battle, plan.dial, plan.leader))

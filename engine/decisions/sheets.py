@@ -1,0 +1,205 @@
+"""One faction's orders for one wait: sorted into slots, checked, amended and completed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.decisions import DECISIONS
+from engine.decisions.base import Sheet
+from engine.decisions.cards import SLOT_OF
+from engine.orders.errors import Illegal, OrderError
+from engine.orders.reader import Reading, read_orders
+from engine.orders.types import (
+    Ask,
+    Buy,
+    Fight,
+    Keep,
+    Move,
+    Order,
+    Pass,
+    Plan,
+    Play,
+    Revive,
+    Ship,
+    Slot,
+    Storm,
+    Voice,
+)
+from engine.pack import Pack
+from engine.state import Phase
+from engine.traits import Effect
+from engine.view import View
+from engine.wording import listed
+
+_SLOT_OF_TYPE: dict[type, Slot] = {
+    Keep: Slot.KEEP,
+    Storm: Slot.STORM,
+    Buy: Slot.BUY,
+    Revive: Slot.REVIVE,
+    Ship: Slot.SHIP,
+    Move: Slot.MOVE,
+    Fight: Slot.FIGHT,
+    Voice: Slot.VOICE,
+    Ask: Slot.ASK,
+    Plan: Slot.PLAN,
+}
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """The whole sheet after a text, the slots that the text filled, and notes for its author."""
+
+    sheet: Sheet
+    named: tuple[Slot, ...]
+    notes: list[str]
+
+
+def slot_of(pack: Pack, order: Order) -> Slot | None:
+    if isinstance(order, Play):
+        return SLOT_OF[pack.market_cards[order.card].effect][0]
+    return order.slot if isinstance(order, Pass) else _SLOT_OF_TYPE[type(order)]
+
+
+def text_of(orders: Iterable[Order]) -> str:
+    return "; ".join(map(str, orders))
+
+
+def flat(sheet: Sheet) -> list[Order]:
+    return [order for slot in DECISIONS if slot in sheet for order in sheet[slot]]
+
+
+def open_slots(view: View) -> tuple[Slot, ...]:
+    """Those asked, and their neighbours, where only doing nothing is legal."""
+    if not view.slots or view.public.phase not in (Phase.GAIN_CARDS, Phase.REVIVAL, Phase.MOVEMENT):
+        return view.slots
+    if view.public.phase is Phase.MOVEMENT:
+        return Slot.SHIP, Slot.MOVE, Slot.CARDS
+    if view.setting.postal:
+        return *view.slots, Slot.BUY, Slot.REVIVE, Slot.CARDS
+    return (Slot.REVIVE, Slot.CARDS) if view.public.phase is Phase.REVIVAL else view.slots
+
+
+def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list[Order]]:
+    """The slots that these orders fill. `pass` fills those that are empty in `earlier` too."""
+    sheet: dict[Slot, list[Order]] = {}
+    allowed, passes = open_slots(view), None
+    for order in orders:
+        slot = slot_of(view.pack, order)
+        if slot is None:
+            passes = order
+        elif slot in allowed:
+            _check_place(view, order, sheet)
+            sheet.setdefault(slot, []).append(order)
+        else:
+            raise Illegal(order, _not_now(view, order), None)
+    if passes:
+        empty = [slot for slot in view.slots if slot not in sheet and slot not in earlier]
+        sheet |= {slot: [Pass(slot)] for slot in empty if DECISIONS[slot].nothing}
+        if empty and not sheet and not earlier:
+            raise _no_pass(passes, empty[0])
+    return sheet
+
+
+def _check_place(view: View, order: Order, before: Sheet) -> None:
+    if isinstance(order, Ship) and Slot.MOVE in before:
+        # Written after the move, a shipment is taken only if going first changes nothing.
+        territory = order.to.territory if order.to else view.board.sink
+        moves = [move for move in before[Slot.MOVE] if isinstance(move, Move)]
+        if order.otherwise or any(m.otherwise or m.origin.territory == territory for m in moves):
+            raise Illegal(order, "Shipping comes before the move: write it above", "6.1")
+    if isinstance(order, Play) and order.if_drawn:
+        revives = view.pack.market_cards[order.card].effect is Effect.FREE_REVIVAL
+        if not revives or Slot.BUY not in open_slots(view):
+            raise Illegal(order, '"if drawn" is for a revival card bought in the same wait', "4.4")
+
+
+def _not_now(view: View, order: Order) -> str:
+    asked = listed((f'"{slot}"' for slot in view.slots if slot is not Slot.CARDS), empty="nothing")
+    if isinstance(order, Play):
+        goes_with = SLOT_OF[view.pack.market_cards[order.card].effect][1]
+        return f"{order.card} is played with {goes_with}, and now you are asked for {asked}"
+    return f"It is not the time for that order: now you are asked for {asked}"
+
+
+def _no_pass(order: Order, slot: Slot) -> Illegal:
+    return Illegal(order, f'You cannot pass here: a "{slot}" order is needed', DECISIONS[slot].rule)
+
+
+def check(view: View, sheet: Sheet) -> list[str]:
+    """Raise `Illegal`, or return what the player should know about a legal sheet."""
+    notes: list[str] = []
+    for slot, decision in DECISIONS.items():
+        if orders := sheet.get(slot):
+            passes = [order for order in orders if isinstance(order, Pass)]
+            if not passes:
+                notes += decision.check(view, orders, sheet)
+            elif decision.nothing is None:
+                raise _no_pass(passes[0], slot)
+            elif len(passes) < len(orders):
+                raise Illegal(passes[0], f'You both pass and give a "{slot}" order', None)
+    return notes
+
+
+def complete(view: View, sheet: Sheet) -> Sheet:
+    """Give each empty slot its default."""
+    return {**{s: DECISIONS[s].default(view) for s in view.slots if s not in sheet}, **sheet}
+
+
+def example(view: View) -> list[Order]:
+    """A legal answer to the whole request, built from this seat's own position."""
+    return [order for slot in view.slots for order in DECISIONS[slot].example(view)] or [Pass()]
+
+
+def amend(view: View, earlier: Sheet, reading: Reading) -> Amendment:
+    """Lay a text's orders over the earlier ones, whole or not at all.
+
+    Raises `OrderError` with the line as it was typed, and only legal suggestions.
+    """
+    try:
+        named = sort(view, reading.orders, earlier)
+        sheet = {**earlier, **named}
+        return Amendment(sheet, tuple(named), check(view, sheet))
+    except Illegal as error:
+        raise _explained(view, earlier, reading, error) from None
+
+
+def read(view: View, text: str) -> Reading:
+    """As `read_orders`, but an error always comes with something to send."""
+    try:
+        return read_orders(view.setting, text)
+    except OrderError as error:
+        error.suggestions = error.suggestions or tuple(map(str, example(view) if view.slots else ()))
+        raise
+
+
+def _holds(order: Order | None, part: Order) -> bool:
+    while order is not None and order is not part:
+        order = order.otherwise if isinstance(order, Ship | Move) else None
+    return order is part
+
+
+def _explained(view: View, earlier: Sheet, reading: Reading, error: Illegal) -> OrderError:
+    written = reading.written
+    at = next((i for i, each in enumerate(written) if _holds(each.order, error.order)), None)
+    if at is None:
+        message = f"Your earlier order would no longer work, so send it anew too. {error.message}"
+        return OrderError(error.fault, error.line, message, (), error.rule)
+    slot, orders = slot_of(view.pack, error.order), reading.orders
+
+    def works(instead: Order, context: Sequence[Order]) -> bool:
+        try:
+            named = sort(view, [*context, instead], earlier)
+            # Later slots may have faults of their own, which are not this line's.
+            kept = {s: o for s, o in earlier.items() if s is not Slot.MOVE}
+            check(view, {**kept, **named})
+        except Illegal:
+            return False
+        return True
+
+    before = [o for o in orders[:at] if isinstance(o, Play) or slot_of(view.pack, o) is not slot]
+    legal = [order for order in error.nearest if works(order, before) or works(order, orders[:at])]
+    if not legal and slot in view.slots:
+        legal = [order for order in DECISIONS[slot].example(view) if works(order, before)]
+    suggestions = legal[:6] or (example(view) if view.slots else [])
+    return OrderError(
+        error.fault, written[at].line, error.message, map(str, suggestions), error.rule
+    )

@@ -1,0 +1,186 @@
+"""Shipping from reserves, or deploying to the Polar Sink."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.decisions.base import Choices, Decision, Sheet, check_held
+from engine.orders.errors import Illegal
+from engine.orders.types import Order, Play, Ship, Slot, Spot
+from engine.traits import Effect, Trait
+from engine.view import View
+from engine.wording import forces, listed
+
+
+class Closed(Illegal):
+    """Two other factions hold the territory: the one thing that a rival's turn can change."""
+
+
+class Landing(NamedTuple):
+    place: str
+    count: int
+    cost: int
+
+
+def places_of(view: View, order: Order, spot: Spot) -> tuple[str, ...]:
+    territory = view.board.territories[spot.territory]
+    if spot.sector is None:
+        return view.board.places[spot.territory]
+    if spot.sector not in territory.sectors:
+        lies = f"sector {listed(territory.sectors)}" if territory.sectors else "no sector"
+        raise Illegal(order, f"{spot.territory} lies in {lies}, not in {spot.sector}", "6.7")
+    return (territory.place(spot.sector),)
+
+
+def safest(view: View, places: Sequence[str]) -> str:
+    """The place that the storm will come to last (rule 6.7)."""
+    return max(places, key=lambda place: view.board.storm_steps(place, view.public.storm))
+
+
+def closed_territories(view: View) -> set[str]:
+    """Those that two other factions hold (rule 6.3)."""
+    seen: set[str] = set()
+    closed: set[str] = set()
+    for rival in view.rivals:
+        held = {view.board.territory_of[place] for place in view.public.holdings[rival].forces}
+        closed |= held & seen
+        seen |= held
+    return closed - {view.board.sink}
+
+
+def most_shipped(view: View, free: int = 0) -> int:
+    paid = view.mine.spice // view.pack.prices.shipping
+    return min(view.mine.reserves, paid + free) if view.has(Trait.SHIPS) else 0
+
+
+def most_deployed(view: View, free: int = 0) -> int:
+    limit = view.pack.rules.deploy_limit + free
+    return min(view.mine.reserves, limit) if view.has(Trait.DEPLOYS) else 0
+
+
+def landing(view: View, ship: Ship, free: int) -> Landing:
+    """Where one shipment lands and what it costs, or `Illegal` (rules 6.2 to 6.4)."""
+    mine, board, count = view.mine, view.board, ship.count
+    if ship.to is None:
+        most = most_deployed(view, free)
+        if count and not view.has(Trait.DEPLOYS):
+            shipped = Ship(min(count, most_shipped(view, free)), Spot(board.sink))
+            raise Illegal(ship, "Your faction ships its forces, and cannot deploy", "6.4", shipped)
+        if not 0 <= count <= most:
+            raise Illegal(ship, f"You can deploy {forces(most)} at most", "6.4", Ship(most, None))
+        return Landing(board.sink, count, 0)
+    if not view.has(Trait.SHIPS):
+        reason = f"Your faction does not ship: it deploys, free, to the {board.sink}"
+        raise Illegal(ship, reason, "6.4", Ship(min(count, most_deployed(view, free)), None))
+    cost = max(0, count - free) * view.pack.prices.shipping
+    if not 0 <= count <= mine.reserves or cost > mine.spice:
+        reason = f"That costs {cost} spice, and you have {mine.spice}"
+        if count > mine.reserves:
+            reason = f"You have {forces(mine.reserves)} in reserve"
+        raise Illegal(ship, reason, "6.2", Ship(most_shipped(view, free), ship.to))
+    places = places_of(view, ship, ship.to)
+    clear = [place for place in places if board.sector_of[place] != view.public.storm]
+    if not clear:
+        reason = f"{ship.to} is under the storm, and nobody ships into it"
+        raise Illegal(ship, reason, "6.3", *_next_door(view, ship, places))
+    if ship.to.territory in closed_territories(view):
+        holders = [view.setting.name(f) for f in view.occupants(ship.to.territory) if f != view.me]
+        reason = f"{ship.to.territory} is closed to shipping: the {listed(holders)} are there"
+        raise Closed(ship, reason, "6.3", *_next_door(view, ship, places))
+    return Landing(safest(view, clear), count, cost)
+
+
+def _next_door(view: View, ship: Ship, places: Sequence[str]) -> list[Ship]:
+    distances = view.board.distances(places[0], None)
+    nearest = min(ShipForces.open_places(view), key=distances.__getitem__)
+    return [Ship(ship.count, view.spot(nearest))]
+
+
+def alternatives(ship: Ship) -> Iterator[Ship]:
+    each: Ship | None = ship
+    while each:
+        yield each
+        each = each.otherwise
+
+
+def split_shipment(view: View, orders: Sequence[Order]) -> tuple[Ship | None, list[Play], int]:
+    """The slot's shipment, its cards, and the forces that those cards carry free."""
+    ship = next((order for order in orders if isinstance(order, Ship)), None)
+    plays = [order for order in orders if isinstance(order, Play)]
+    return ship, plays, sum(view.pack.market_cards[play.card].amount for play in plays)
+
+
+def landings(view: View, orders: Sequence[Order]) -> list[Landing]:
+    """Each way that a shipment and its fallbacks could land as things stand, likeliest first."""
+    ship, _, free = split_shipment(view, orders)
+    found: list[Landing] = []
+    refusals: list[Illegal] = []
+    for each in alternatives(ship) if ship else ():
+        try:
+            found.append(landing(view, each, free))
+        except Illegal as refusal:
+            # A fallback that could never be used is a slip that its author should hear of.
+            if found and view.setting.postal and not isinstance(refusal, Closed):
+                raise
+            refusals.append(refusal)
+    if refusals and not found:
+        raise refusals[0]
+    return found
+
+
+class ShipForces(Decision):
+    slot, title, nothing, rule = Slot.SHIP, "Ship", "bring in no forces", "6.1"
+
+    @staticmethod
+    def open_places(view: View) -> Sequence[str]:
+        closed, territory_of = closed_territories(view), view.board.territory_of
+        clear = view.board.clear_of(view.public.storm)
+        return [place for place in clear if territory_of[place] not in closed] if closed else clear
+
+    def question(self, view: View) -> str:
+        ways = []
+        if view.has(Trait.SHIPS):
+            price = view.pack.prices.shipping
+            ways.append(
+                f"ship up to {forces(most_shipped(view))} to one territory, at {price} spice each"
+            )
+        if view.has(Trait.DEPLOYS):
+            ways.append(f"deploy up to {forces(most_deployed(view))} to the {view.board.sink}, free")
+        has = f"You have {view.mine.spice} spice and {forces(view.mine.reserves)} in reserve."
+        return f"{has} You may {', or '.join(ways)}."
+
+    def choices(self, view: View) -> Choices:
+        cards = view.pack.market_cards
+        return {
+            "most": most_shipped(view),
+            "most_deployed": most_deployed(view),
+            "price": view.pack.prices.shipping,
+            "places": self.open_places(view) if view.has(Trait.SHIPS) else (),
+            "cards": [[name, cards[name].amount] for name in view.cards_with(Effect.FREE_SHIPPING)],
+        }
+
+    def example(self, view: View) -> list[Order]:
+        if count := min(4, most_shipped(view)):
+            places = self.open_places(view)
+            strongholds = [place for place in places if place in view.board.strongholds]
+            # Start from a different one for each seat, or newcomers who copy would all collide.
+            turn = view.public.turn_order.index(view.me)
+            goals = strongholds[turn:] + strongholds[:turn] or [view.board.sink]
+            to = min(goals, key=lambda place: len(view.occupants(place).keys() - {view.me}))
+            return [Ship(count, view.spot(to))]
+        return [Ship(most_deployed(view), None)] if most_deployed(view) else []
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        ship, plays, free = split_shipment(view, orders)
+        check_held(view, plays)
+        if ship is None or (plays and not ship.count):
+            reason = f"{plays[0].card} goes with a shipment: send both in one reply"
+            raise Illegal(plays[0], reason, "4.4")
+        self.only([order for order in orders if isinstance(order, Ship)])
+        landings(view, orders)
+        try:
+            landing(view, ship, free)
+        except Illegal as refusal:
+            first = replace(ship, otherwise=None)
+            return [f'"{first}" cannot be done as things stand. {refusal.message}']
+        return []

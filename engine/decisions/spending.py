@@ -1,0 +1,174 @@
+"""Buying market cards and reviving, which share one purse."""
+
+from collections.abc import Sequence
+
+from engine.decisions.base import Choices, Decision, Sheet
+from engine.orders.errors import Illegal
+from engine.orders.types import FREE, Buy, Order, Play, Revive, Slot
+from engine.view import View
+from engine.wording import counted, forces, listed
+
+
+def affordable(view: View, faction: str, spice: int) -> int:
+    room = view.setting.market_hand - view.hands[faction].market
+    return max(0, min(room, spice // view.pack.prices.market_card))
+
+
+def income(view: View, buyers: Sequence[str]) -> int:
+    """The most that sealed purchases may yet pay this seat (rule 4.3)."""
+    if not view.setting.postal or view.me != view.setting.card_seller:
+        return 0
+    holdings = view.public.holdings
+    cards = sum(affordable(view, buyer, holdings[buyer].spice) for buyer in buyers)
+    return cards * view.pack.prices.market_card
+
+
+def most_cards(view: View) -> int:
+    earlier = view.public.turn_order[: view.public.turn_order.index(view.me)]
+    return affordable(view, view.me, view.mine.spice + income(view, earlier))
+
+
+def revival_purse(view: View) -> int:
+    return view.mine.spice + income(view, view.rivals)
+
+
+def revival_items(orders: Sequence[Order]) -> list[int | str]:
+    return [item for order in orders if isinstance(order, Revive) for item in order.items]
+
+
+def revivable(
+    view: View, items: Sequence[int | str], spice: int, tanks: int, dead: Sequence[str]
+) -> tuple[int, list[str], int]:
+    """The forces and leaders that `spice` brings back, and their price (rules 5.1, 5.2).
+
+    What cannot be paid falls away from the end. Free forces are never lost that way.
+    """
+    free, price = view.pack.rules.free_revivals, view.pack.prices.revival
+    count, leaders, cost, short = 0, [], 0, False
+    for item in items:
+        if isinstance(item, int) or item == FREE:
+            wanted = min(item if isinstance(item, int) else free, tanks)
+            count = min(wanted, free + (0 if short else (spice - cost) // price))
+            cost += max(0, count - free) * price
+            short |= count < wanted
+        elif item in dead:
+            short |= cost + view.pack.strength[item] > spice
+            if not short:
+                leaders.append(item)
+                cost += view.pack.strength[item]
+    return count, leaders, cost
+
+
+class BuyCards(Decision):
+    slot, title, nothing, rule = Slot.BUY, "Buy", "buy no cards", "4.2"
+
+    def question(self, view: View) -> str:
+        seller = view.setting.card_seller
+        payee = view.setting.name(seller) if seller and seller != view.me else "bank"
+        return (
+            f"Buy up to {counted(most_cards(view), 'market card')}, unseen, at "
+            f"{view.pack.prices.market_card} spice each, paid to the {payee}. "
+            f"You have {view.mine.spice} spice."
+        )
+
+    def choices(self, view: View) -> Choices:
+        return {"most": most_cards(view), "price": view.pack.prices.market_card}
+
+    def example(self, view: View) -> list[Order]:
+        return [Buy(min(1, most_cards(view)))]
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        buy, most = self.only(orders), most_cards(view)
+        assert isinstance(buy, Buy)
+        cost, held = buy.count * view.pack.prices.market_card, view.hands[view.me].market
+        if not 0 <= buy.count <= most:
+            reason = f"That costs {cost} spice, and you have {view.mine.spice}"
+            if buy.count + held > (limit := view.setting.market_hand):
+                reason = f"You hold {counted(held, 'market card')}, and the limit is {limit}"
+            raise Illegal(buy, reason, self.rule, Buy(most))
+        if cost > view.mine.spice:
+            return ["You get only the cards that you can pay for when your turn comes."]
+        return []
+
+
+class ReviveForces(Decision):
+    slot, title, nothing, rule = Slot.REVIVE, "Revive", "revive nothing", "5.1"
+
+    def question(self, view: View) -> str:
+        mine, pack = view.mine, view.pack
+        parts = []
+        if mine.tanks:
+            parts.append(
+                f"You have {forces(mine.tanks)} in the tanks. The first "
+                f"{pack.rules.free_revivals} come back free, others for "
+                f"{pack.prices.revival} spice each."
+            )
+        if mine.dead_leaders:
+            prices = (f"{leader} for {pack.strength[leader]} spice" for leader in mine.dead_leaders)
+            parts.append(f"You can revive {listed(prices)}.")
+        return " ".join(parts)
+
+    def choices(self, view: View) -> Choices:
+        pack, purse = view.pack, revival_purse(view)
+        free, price = pack.rules.free_revivals, pack.prices.revival
+        dead = {leader: pack.strength[leader] for leader in view.mine.dead_leaders}
+        return {
+            "most": min(view.mine.tanks, free + purse // price),
+            "free": free,
+            "price": price,
+            "spice": purse,
+            "leaders": {leader: cost for leader, cost in dead.items() if cost <= purse},
+        }
+
+    def default(self, view: View) -> list[Order]:
+        return [Revive((FREE,))] if view.mine.tanks else super().default(view)
+
+    def example(self, view: View) -> list[Order]:
+        if view.mine.tanks:
+            return [Revive((min(view.mine.tanks, view.pack.rules.free_revivals),))]
+        return [Revive((leader,)) for leader in self.choices(view)["leaders"]][:1]
+
+    def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
+        tanks, dead = view.mine.tanks, list(view.mine.dead_leaders)
+        for play in sheet.get(Slot.CARDS, ()):
+            if isinstance(play, Play) and not play.if_drawn:
+                tanks -= play.on if isinstance(play.on, int) else 0
+                dead = [leader for leader in dead if leader != play.on]
+        tanks = max(0, tanks)
+        self._check_items(view, orders, tanks, dead)
+        items, purse = revival_items(orders), revival_purse(view)
+        cost = revivable(view, items, 10**6, tanks, dead)[2]
+        if cost > purse:
+            count, leaders, _ = revivable(view, items, purse, tanks, dead)
+            nearest = Revive((count, *leaders) if count or not leaders else tuple(leaders))
+            reason = f"That costs {cost} spice, and you have {view.mine.spice}"
+            rule = "5.2" if any(item in dead for item in items) else self.rule
+            raise Illegal(orders[-1], reason, rule, nearest)
+        bought = sum(buy.count for buy in sheet.get(Slot.BUY, ()) if isinstance(buy, Buy))
+        left = max(0, view.mine.spice - bought * view.pack.prices.market_card)
+        if cost > left:
+            return [
+                f"The revival costs {cost} spice, and you are sure of only {left} by then. "
+                "What you cannot pay for falls away from its end."
+            ]
+        return []
+
+    def _check_items(
+        self, view: View, orders: Sequence[Order], tanks: int, dead: Sequence[str]
+    ) -> None:
+        left, numbered = list(dead), False
+        for order in orders:
+            for item in revival_items([order]):
+                if isinstance(item, int) or item == FREE:
+                    if numbered:
+                        raise Illegal(order, "Give one number of forces to revive", self.rule)
+                    numbered = True
+                    if isinstance(item, int) and not 0 <= item <= tanks:
+                        reason = f"You have {forces(tanks)} in the tanks to revive"
+                        most = min(tanks, self.choices(view)["most"])
+                        raise Illegal(order, reason, self.rule, Revive((most,)))
+                elif item in left:
+                    left.remove(item)
+                else:
+                    reason = f"{item} is not among your leaders to revive: {listed(left)}"
+                    raise Illegal(order, reason, "5.2", *(Revive((name,)) for name in left))

@@ -1,0 +1,145 @@
+"""A game: who must decide what, what each seat sees, and the step to the next wait."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from engine.chance import SEED_BYTES
+from engine.decisions import sheets
+from engine.decisions.base import Sheet
+from engine.events import Event, Kind
+from engine.orders.errors import Illegal
+from engine.orders.types import Order, Pass, Slot
+from engine.pack import Pack
+from engine.phases import BEGIN, RESOLVE, end_phase
+from engine.phases.setup import lay_out
+from engine.setting import Setting
+from engine.state import Options, Phase, State
+from engine.table import Table
+from engine.view import View
+
+# Raise it when the same pack, seed and orders would give another game.
+RULES_VERSION = 1
+SNAPSHOT_VERSION = 1
+# Defaults that would give a secret away if they were announced.
+_SECRET_SLOTS = (Slot.KEEP, Slot.PLAN)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One wait resolved: each faction's orders with defaults filled in, and what followed."""
+
+    wait: int
+    sheets: dict[str, Sheet]
+    events: list[Event]
+
+
+class Game:
+    """Deterministic: the same pack, options, seed and orders give the same game."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.setting = table.setting
+        self.opening: list[Event] = []
+
+    @classmethod
+    def start(cls, pack: Pack, options: Options, seed: bytes) -> Self:
+        """Play to the first wait; `opening` holds the events on the way."""
+        if len(seed) != SEED_BYTES:
+            raise ValueError(f"a seed is {SEED_BYTES} bytes")
+        setting = Setting.of(pack, options)
+        game = cls(Table(setting, lay_out(setting, seed), seed))
+        BEGIN[Phase.SETUP](game._table)
+        game.opening = game._play_on()
+        return game
+
+    @classmethod
+    def restore(cls, pack: Pack, options: Options, seed: bytes, snapshot: dict[str, Any]) -> Self:
+        if snapshot["version"] != SNAPSHOT_VERSION:
+            raise ValueError("this game was saved by a later release: upgrade to open it")
+        state = _states().validate_python(snapshot["state"])
+        return cls(Table(Setting.of(pack, options), state, seed))
+
+    def snapshot(self) -> dict[str, Any]:
+        """The whole state, secrets included, as plain JSON values."""
+        state = _states().dump_python(self._table.state, mode="json")
+        return {"version": SNAPSHOT_VERSION, "state": state}
+
+    @property
+    def wait(self) -> int:
+        """The number of the open wait, from 1."""
+        return self._table.public.wait
+
+    @property
+    def requests(self) -> Mapping[str, tuple[Slot, ...]]:
+        """Who must decide what. It depends on public facts alone, and is empty at the end."""
+        return self._table.public.requests
+
+    @property
+    def winners(self) -> Sequence[str]:
+        return self._table.public.winners
+
+    def view(self, faction: str | None) -> View:
+        """What one seat knows, or with None, what an onlooker does."""
+        return self._table.view(faction)
+
+    def resolve(self, orders: Mapping[str, Sequence[Order]], missed: Collection[str] = ()) -> Turn:
+        """Carry out the open wait and play on to the next.
+
+        An empty slot gets its default. A faction in `missed` is announced as having
+        missed the deadline. On an `OrderError`, nothing has changed.
+        """
+        table, wait = self._table, self.wait
+        if not self.requests:
+            raise ValueError("the game is over")
+        sealed = seal(table, orders)
+        for faction in table.public.turn_order:
+            if faction in missed and faction in sealed:
+                _announce_default(table, faction, sealed[faction])
+        table.public.requests = {}
+        RESOLVE[table.public.phase](table, sealed)
+        return Turn(wait, sealed, self._play_on())
+
+    def _play_on(self) -> list[Event]:
+        table, public = self._table, self._table.public
+        while not public.requests and public.phase is not Phase.OVER:
+            end_phase(table)
+            if public.phase in BEGIN:
+                BEGIN[public.phase](table)
+        public.wait += 1
+        events, table.events = table.events, []
+        return events
+
+
+def seal(table: Table, orders: Mapping[str, Sequence[Order]]) -> dict[str, Sheet]:
+    """Check and complete each awaited faction's orders."""
+    for faction in orders.keys() - table.public.requests.keys():
+        if orders[faction]:
+            raise Illegal(orders[faction][0], f"Nothing is asked of {faction} now", None)
+    sealed: dict[str, Sheet] = {}
+    for faction in table.public.requests:
+        view = table.view(faction)
+        sheet = sheets.sort(view, orders.get(faction, ()), {})
+        sheets.check(view, sheet)
+        sealed[faction] = sheets.complete(view, sheet)
+    return sealed
+
+
+def _announce_default(table: Table, faction: str, sheet: Sheet) -> None:
+    def text(slots: Collection[Slot]) -> str:
+        orders = (order for slot in slots for order in sheet[slot] if not isinstance(order, Pass))
+        return sheets.text_of(orders)
+
+    secret = [slot for slot in sheet if slot in _SECRET_SLOTS]
+    shown = text([slot for slot in sheet if slot not in secret])
+    table.announce(Kind.DEFAULTED, faction=faction, order=shown, secret=[*map(str, secret)])
+    if secret:
+        table.whisper(faction, Kind.DEFAULT_SEALED, order=text(secret))
+
+
+@cache
+def _states() -> TypeAdapter[State]:
+    return TypeAdapter(State)

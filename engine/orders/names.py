@@ -1,0 +1,102 @@
+"""Finding what a player means by a name or a part of one. Nothing is guessed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from engine.orders.words import words_of
+from engine.pack import Pack
+
+Words = tuple[str, ...]
+_SHORTEST_PART = 3
+
+
+class UnclearName(Exception):
+    """A name that fits several things (`ambiguous`), or none but is like `candidates`."""
+
+    def __init__(self, typed: Words, what: str, candidates: Iterable[str], ambiguous: bool) -> None:
+        self.typed = typed
+        self.what = what
+        self.candidates = list(candidates)
+        self.ambiguous = ambiguous
+
+
+class Names:
+    """All the names of one sort of thing, each with what it stands for."""
+
+    def __init__(self, what: str, meanings: Iterable[tuple[str, str]]) -> None:
+        self.what = what
+        self._meanings = {tuple(words_of(name)): meaning for name, meaning in meanings}
+        self._joined = {"".join(words): meaning for words, meaning in self._meanings.items()}
+        self._words = list({w for words in self._meanings for w in words if len(w) > 2})
+
+    def fitting(self, typed: Words) -> list[str]:
+        """A full name wins; then whole words of a name; then the beginnings of its words."""
+        if full := self._joined.get("".join(typed)):
+            return [full]
+        if sum(map(len, typed)) < _SHORTEST_PART:
+            return []
+        return self._having(typed, str.__eq__) or self._having(typed, str.startswith)
+
+    def _having(self, typed: Words, fits: Callable[[str, str], bool]) -> list[str]:
+        found = []
+        for words, meaning in self._meanings.items():
+            rest = iter(words)
+            if all(any(fits(word, part) for word in rest) for part in typed):
+                found.append(meaning)
+        return list(dict.fromkeys(found))
+
+    def find(self, typed: Words) -> str:
+        fitting = self.fitting(typed)
+        if len(fitting) == 1:
+            return fitting[0]
+        raise UnclearName(typed, self.what, fitting or self._like(typed), bool(fitting))
+
+    def _like(self, typed: Words) -> list[str]:
+        text = " ".join(typed)[:60]
+        likeness: dict[str, float] = {}
+        for words, meaning in self._meanings.items():
+            whole = fuzz.ratio(text, " ".join(words))
+            part = max(fuzz.ratio(text, word) for word in words) - 1
+            likeness[meaning] = max(whole, part, likeness.get(meaning, 0))
+        least = max(60, max(likeness.values(), default=0) - 8)
+        return sorted((m for m in likeness if likeness[m] >= least), key=lambda m: -likeness[m])
+
+    def hinted_at(self, words: Sequence[str]) -> bool:
+        """Whether any of the words is, or is a slip for, a word of some name."""
+        return any(
+            process.extractOne(word, self._words, scorer=fuzz.ratio, score_cutoff=least)
+            for word in words
+            for least in [80 if len(word) > 4 else 100]
+        )
+
+
+class Vocabulary:
+    """A pack's names. They are public, so a message about one gives nothing away."""
+
+    def __init__(self, pack: Pack, doubled: bool) -> None:
+        def named(what: str, names: Iterable[str]) -> Names:
+            return Names(what, ((name, name) for name in names))
+
+        self.pack = pack
+        self.territories = named("territory", pack.board.territories)
+        self.leaders = named("leader", pack.strength)
+        self.battle_cards = named("battle card", pack.battle_cards)
+        self.market_cards = named("market card", pack.market_cards)
+        self.kinds = named("kind of weapon", pack.weapon_kinds)
+        doubles = pack.doubles if doubled else {}
+        lead = {half: key for key, half in doubles.items()}
+        factions = [
+            (name, lead.get(key, key))
+            for key, faction in pack.factions.items()
+            for name in (key, faction.name, faction.name + "s")
+        ]
+        factions += [
+            (pack.factions[key].doubled_with(pack.factions[half]).name, key)
+            for key, half in doubles.items()
+        ]
+        self.factions = Names("faction", factions)
+
+
+vocabulary = lru_cache(maxsize=32)(Vocabulary)

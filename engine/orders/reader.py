@@ -1,0 +1,199 @@
+"""A whole text to its orders, and the talk around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.orders.errors import Fault, OrderError
+from engine.orders.grammar import FORMS, Grammar, PlanParts, Statement, Unreadable, verb_of
+from engine.orders.names import UnclearName, Vocabulary, Words, vocabulary
+from engine.orders.talk import attempts_order, hidden_order, try_parse
+from engine.orders.types import Order, Plan, Play
+from engine.orders.words import tidy, words_of
+from engine.setting import Setting
+
+MOST_LINES = 1000
+MOST_ORDERS = 50
+LONGEST_ORDER = 80  # words
+_MOST_WRAPS = 4
+_MOST_CANDIDATES = 8
+_SENTENCE = re.compile(r";(?![-)])|(?<!\b[Dd][Rr])(?<=[.!])(?<!\b[Dd][Rr]\.)\s+")
+_NEXT_ORDER = re.compile(rf"(?:,|\band\b|\bthen\b) ?(?=(?:{'|'.join(FORMS)})\b)", re.IGNORECASE)
+_OPENERS = ("and", "then", "also", ",", "i", "ill", "will", "we")
+_CLOSERS = ("and", "then", ",", "thanks", "thx", "cheers", ";")
+
+
+class Written(NamedTuple):
+    order: Order
+    line: str
+
+
+@dataclass
+class Reading:
+    """`talk` holds the lines that were left because they are not orders."""
+
+    written: list[Written] = field(default_factory=list)
+    talk: list[str] = field(default_factory=list)
+
+    @property
+    def orders(self) -> list[Order]:
+        return [each.order for each in self.written]
+
+
+class _Piece(NamedTuple):
+    """At most one statement. `wraps` if it begins the line right below the piece before."""
+
+    text: str
+    wraps: bool
+
+
+def read_orders(setting: Setting, text: str) -> Reading:
+    """Raises `OrderError` at the first line that looks like an order and is not one."""
+    names = vocabulary(setting.pack, setting.options.doubled)
+    reading = Reading()
+    statements: list[tuple[Statement, str]] = []
+    pieces = list(_pieces(text))
+    at = 0
+    while at < len(pieces):
+        runs = _wrapped(pieces, at)
+        for length in range(len(runs), 0, -1):
+            if statement := _parse(names, runs[length - 1]):
+                statements.append((statement, runs[length - 1]))
+                at += length
+                break
+        else:
+            unfinished = words_of(runs[0])[-1:] in (["to"], ["from"], ["else"])
+            _refuse_broken_order(names, runs[1] if unfinished and runs[1:] else runs[0])
+            reading.talk.append(runs[0])
+            at += 1
+        if len(statements) > MOST_ORDERS:
+            message = f"One text can hold {MOST_ORDERS} orders, and this is one more."
+            raise OrderError(Fault.UNREADABLE, runs[0], message)
+    reading.written = _join_plans(statements)
+    return reading
+
+
+def _pieces(text: str) -> Iterator[_Piece]:
+    count = 0
+    after_blank = True
+    for raw in text.splitlines():
+        line = tidy(raw)
+        wraps = not after_blank or line.lower().startswith("else")
+        after_blank = not line
+        for sentence in _SENTENCE.split(line):
+            is_order = verb_of(_words(sentence))
+            for part in _NEXT_ORDER.split(sentence) if is_order else [sentence]:
+                if any(c.isalnum() for c in part) and words_of(part) not in (["and"], ["then"]):
+                    count += 1
+                    if count > MOST_LINES:
+                        message = f"I read {MOST_LINES} lines at most. Send just your orders."
+                        raise OrderError(Fault.UNREADABLE, part[:200], message)
+                    yield _Piece(part.strip(), wraps)
+                    wraps = False
+
+
+def _words(text: str) -> Words:
+    words = words_of(text[:2000])
+    start, end = 0, len(words)
+    while start < end and words[start] in _OPENERS:
+        start += 1
+    while start < end and words[end - 1] in _CLOSERS:
+        end -= 1
+    return tuple(words[start:end])
+
+
+def _wrapped(pieces: list[_Piece], at: int) -> list[str]:
+    """A piece alone, then with each further line that a mail client may have broken off it."""
+    runs = [pieces[at].text]
+    if verb_of(_words(runs[0])):
+        for piece in pieces[at + 1 : at + 1 + _MOST_WRAPS]:
+            if not piece.wraps or (not _words(piece.text) and _words(f"{piece.text} x") != ("x",)):
+                break
+            runs.append(f"{runs[-1]} {piece.text}")
+    # A line that adds no word to the order is talk, not its end.
+    while runs[1:] and _words(runs[-1]) == _words(runs[-2]):
+        runs.pop()
+    return runs
+
+
+def _parse(names: Vocabulary, line: str) -> Statement | None:
+    words = _words(line)
+    return try_parse(names, words) if len(words) <= LONGEST_ORDER and len(line) < 2000 else None
+
+
+def _refuse_broken_order(names: Vocabulary, line: str) -> None:
+    words = _words(line)[:LONGEST_ORDER]
+    verb = verb_of(words)
+    shown = line if len(line) <= 300 else line[:300] + "..."
+    if verb is None or not attempts_order(names, words):
+        meant = hidden_order(names, words)
+        if meant is not None:
+            message = "This looks like an order, but I cannot be sure of it. Put the order alone"
+            raise OrderError(Fault.UNREADABLE, shown, f"{message} on its line.", map(str, meant))
+        return
+    form = f'I cannot read this order. It is written "{FORMS[verb]}".'
+    try:
+        Grammar(names).parse(words)
+    except Unreadable as trouble:
+        raise OrderError(
+            Fault.UNREADABLE, shown, trouble.reason or form, trouble.suggestions
+        ) from None
+    except UnclearName as name:
+        typed = " ".join(name.typed)[:60]
+        lines = _candidates(names, words, {})
+        if name.ambiguous:
+            message = f'"{typed}" fits more than one {name.what}, and I do not guess.'
+            raise OrderError(Fault.AMBIGUOUS, shown, message, lines) from None
+        message = f'I know no {name.what} called "{typed}".'
+        raise OrderError(Fault.UNREADABLE, shown, message, lines) from None
+    raise OrderError(Fault.UNREADABLE, shown, "This line is too long to be one order.")
+
+
+def _candidates(names: Vocabulary, words: Words, meant: dict[Words, str]) -> list[str]:
+    try:
+        return [str(Grammar(names, meant).parse(words))]
+    except Unreadable:
+        return []
+    except UnclearName as name:
+        lines: list[str] = []
+        for candidate in name.candidates if len(meant) < 3 else ():
+            lines += _candidates(names, words, {**meant, name.typed: candidate})
+        return lines[:_MOST_CANDIDATES]
+
+
+def _join_plans(statements: list[tuple[Statement, str]]) -> list[Written]:
+    """Gather a plan's parts from the lines that they are spread over."""
+    joined: list[tuple[Order | dict[str, Any], list[str]]] = []
+    plan: tuple[dict[str, Any], list[str]] | None = None
+    for statement, line in statements:
+        if not isinstance(statement, PlanParts):
+            joined.append((statement, [line]))
+            plan = plan if isinstance(statement, Play) else None
+            continue
+        if plan is None or statement.opens:
+            plan = ({}, [])
+            joined.append(plan)
+        if twice := plan[0].keys() & statement.parts.keys():
+            message = f"A plan has one {min(twice)}, and this one names two."
+            raise OrderError(Fault.UNREADABLE, line, message)
+        plan[0].update(statement.parts)
+        plan[1].append(line)
+    return [
+        Written(_plan(order, lines) if isinstance(order, dict) else order, "\n".join(lines))
+        for order, lines in joined
+    ]
+
+
+def _plan(parts: dict[str, Any], lines: list[str]) -> Plan:
+    plan = Plan(
+        parts.get("dial", 0),
+        parts.get("leader"),
+        parts.get("weapon"),
+        parts.get("defense"),
+        reveal_traitor="traitor" not in parts,
+    )
+    if "dial" not in parts:
+        message = "A plan needs a dial: the number of forces that you will lose (rule 7.6)."
+        raise OrderError(Fault.UNREADABLE, "\n".join(lines), message, [str(plan)], "7.6")
+    return plan

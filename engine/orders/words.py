@@ -1,0 +1,61 @@
+"""From what people type to plain words."""
+
+import re
+import unicodedata
+
+# Words that give an order its shape, and so cannot be part of a name.
+RESERVED = frozenset(
+    {"else", "from", "dial", "leader", "weapon", "defense", "traitor", "against", "if", "and"}
+)
+FILLER = frozenset(
+    "the my of please force forces troop troops unit units men card cards market "
+    "sector sectors".split()
+)
+_SPELLINGS = {
+    "defence": "defense",
+    "weapons": "weapon",
+    "traitors": "traitor",
+    "into": "to",
+    "onto": "to",
+    "otherwise": "else",
+    "prescience": "ask",
+    "vs": "against",
+    "&": "and",
+    "+": "and",
+}
+_NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen "
+        "fourteen fifteen sixteen seventeen eighteen nineteen twenty".split()
+    )
+}
+_APOSTROPHES = re.compile("['’‘ʼ´`]")
+_DECORATION = re.compile(r'[*_"“”„«»()\[\]:=!。]|\.(?!\d)|(?<=[^\W\d])[-–](?=\w)|[-–—](?=\s|$)')
+_WORD = re.compile(r"\d+|[^\W\d]+|\S")
+_BULLET = re.compile(r"^(?:[-–—•◦▪●‣·+]+\s*(?!\d)|\*+\s+|\(?\d{1,2}[.)]\s+(?=\S))")
+
+
+def tidy(line: str) -> str:
+    """A line without its bullet, invisible characters or odd spaces; fit to be quoted back."""
+    if not line.isascii():
+        line = unicodedata.normalize("NFKC", line.replace("´", "'"))
+    if not line.isprintable():
+        line = "".join(c for c in line if c.isprintable() or c.isspace())
+    return _BULLET.sub("", " ".join(line.split()))
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words, numbers and signs, without accents, emoji, decoration or filler."""
+    text = _APOSTROPHES.sub("", text.casefold()).replace("->", " to ").replace("→", " to ")
+    if not text.isascii():
+        parts = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "So", "Sk", "Cf"))
+    words = _WORD.findall(_DECORATION.sub(" ", text))
+    return [_SPELLINGS.get(word, word) for word in words if word not in FILLER]
+
+
+def number(word: str) -> int | None:
+    if word.isdecimal():
+        return int(word) if len(word) <= 6 else None
+    return _NUMBERS.get(word)

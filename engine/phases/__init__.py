@@ -1,0 +1,61 @@
+"""One module a phase, reading like the rulebook.
+
+`begin` does all that needs no decision and asks for what does. `resolve`
+carries out the answers and may ask again. A phase ends when nothing is asked.
+"""
+
+from typing import Protocol
+
+from engine.phases import (
+    battle,
+    collection,
+    gain_cards,
+    movement,
+    revival,
+    setup,
+    spice_blow,
+    storm,
+)
+from engine.state import Phase
+from engine.table import Sealed, Table
+
+
+class Begin(Protocol):
+    def __call__(self, table: Table) -> None: ...
+
+
+class Resolve(Protocol):
+    def __call__(self, table: Table, sealed: Sealed) -> None: ...
+
+
+BEGIN: dict[Phase, Begin] = {
+    Phase.SETUP: setup.begin,
+    Phase.STORM: storm.begin,
+    Phase.SPICE_BLOW: spice_blow.begin,
+    Phase.GAIN_CARDS: gain_cards.begin,
+    Phase.REVIVAL: revival.begin,
+    Phase.MOVEMENT: movement.begin,
+    Phase.BATTLE: battle.begin,
+    Phase.COLLECTION: collection.begin,
+}
+RESOLVE: dict[Phase, Resolve] = {
+    Phase.SETUP: setup.resolve,
+    Phase.STORM: storm.resolve,
+    Phase.GAIN_CARDS: gain_cards.resolve,
+    Phase.REVIVAL: revival.resolve,
+    Phase.MOVEMENT: movement.resolve,
+    Phase.BATTLE: battle.resolve,
+}
+_NEXT = dict(zip(Phase, list(Phase)[1:], strict=False))
+
+
+def end_phase(table: Table) -> None:
+    """Step to the next phase without beginning it."""
+    public = table.public
+    if public.phase is not Phase.COLLECTION or public.winners:
+        public.phase = _NEXT[public.phase]
+        return
+    public.round += 1
+    public.phase = Phase.STORM
+    public.turn_order.append(public.turn_order.pop(0))  # rule 1.6
+    table.state.shuffles.clear()

@@ -1,0 +1,151 @@
+"""Which battles there are, and when each is fought. `combat` settles one."""
+
+from itertools import combinations
+
+from engine.decisions.muster import PickBattles, aimed_at, battles_for
+from engine.decisions.planning import battle_of
+from engine.events import Kind
+from engine.orders.types import Ask, Plan, Play, Slot, Voice
+from engine.phases import combat
+from engine.state import Battle
+from engine.table import Sealed, Table
+from engine.traits import Trait
+
+_ABILITIES = ((Trait.VOICE, Slot.VOICE), (Trait.PRESCIENCE, Slot.ASK))
+
+
+def begin(table: Table) -> None:
+    table.public.battles = find_battles(table)
+    _offer_choice(table)
+    ask(table)
+
+
+def find_battles(table: Table) -> list[Battle]:
+    """Every pair that can fight, the earliest side's first (rules 7.1, 7.2, 7.3)."""
+    board, order = table.board, table.public.turn_order
+    present: dict[tuple[str, ...], list[str]] = {}
+    for faction in order:
+        places = [place for place in table.holdings[faction].forces if place != board.sink]
+        for ground in {board.ground(place, table.public.storm) for place in places} - {()}:
+            present.setdefault(ground, []).append(faction)
+    battles = [
+        Battle(board.territory_of[ground[0]], ground, *sides)
+        for ground in sorted(present)
+        for sides in combinations(present[ground], 2)
+    ]
+    for battle in battles:
+        battle.undecided = [  # rule 7.4
+            (side, slot)
+            for side in battle.sides
+            for trait, slot in _ABILITIES
+            if table.setting.has(side, trait)
+        ]
+    return sorted(battles, key=lambda battle: order.index(battle.first))
+
+
+def _offer_choice(table: Table) -> None:
+    """The earlier side picks the order of its battles, if it has several (rule 7.3)."""
+    firsts = [battle.first for battle in table.public.battles]
+    table.public.choosing = [key for key in table.public.turn_order if firsts.count(key) > 1]
+
+
+def ask(table: Table) -> None:
+    battles, choosing = table.public.battles, table.public.choosing
+    if not battles:
+        for holdings in table.holdings.values():
+            holdings.fought_in.clear()
+    elif table.setting.postal:
+        _ask_by_post(table)
+    elif battles[0].first in choosing:
+        table.ask(battles[0].first, [Slot.FIGHT])
+    else:
+        _start(table, battles[0])
+        for faction, slot in battles[0].undecided[:1]:
+            table.ask(faction, [slot])
+        if not battles[0].undecided:
+            _ask_for_plans(table, battles[0])
+
+
+def _ask_by_post(table: Table) -> None:
+    """Open every request that can be open.
+
+    A battle starts once its sides have fought all that a table would have them fight first.
+    """
+    public = table.public
+    for faction in public.choosing:
+        table.ask(faction, [Slot.FIGHT])
+    for faction, slot in dict.fromkeys(each for b in public.battles for each in b.undecided):
+        table.ask(faction, [slot])
+    engaged: set[str] = set()
+    for battle in public.battles:
+        ready = not battle.undecided and battle.first not in public.choosing
+        if ready and engaged.isdisjoint(battle.sides):
+            _start(table, battle)
+            _ask_for_plans(table, battle)
+        engaged.update(battle.sides)
+
+
+def _start(table: Table, battle: Battle) -> None:
+    if not battle.begun:
+        battle.begun = True
+        sides = {side: table.forces_on(side, battle.ground) for side in battle.sides}
+        table.announce(Kind.BATTLE_BEGAN, territory=battle.territory, sides=list(sides.items()))
+
+
+def _ask_for_plans(table: Table, battle: Battle) -> None:
+    """Whoever has used prescience plans after the opponent."""
+    for side in battle.sides:
+        if side not in battle.planned and (side != battle.seer or battle.planned):
+            table.ask(side, [Slot.PLAN])
+
+
+def resolve(table: Table, sealed: Sealed) -> None:
+    public = table.public
+    for faction, sheet in table.in_turn(sealed):
+        view = table.view(faction)
+        for slot in (Slot.VOICE, Slot.ASK):
+            for battle in battles_for(view, slot) if slot in sheet else ():
+                battle.undecided.remove((faction, slot))
+                voices = [order for order in sheet[slot] if isinstance(order, Voice)]
+                questions = [order for order in sheet[slot] if isinstance(order, Ask)]
+                _use_ability(table, battle, faction, aimed_at(view, voices, battle))
+                _use_ability(table, battle, faction, aimed_at(view, questions, battle))
+        if Slot.FIGHT in sheet:
+            chosen = iter(PickBattles().ordered(view, sheet[Slot.FIGHT]))
+            public.battles = [next(chosen) if b.first == faction else b for b in public.battles]
+            public.choosing.remove(faction)
+        if Slot.PLAN in sheet:
+            plan, *plays = sheet[Slot.PLAN]
+            assert isinstance(plan, Plan)
+            cards = [play for play in plays if isinstance(play, Play)]
+            _seal_plan(table, battle_of(view), faction, plan, cards)
+    if fought := [battle for battle in public.battles if len(battle.planned) == 2]:
+        for battle in fought:
+            combat.fight(table, battle)
+        public.battles = [
+            battle
+            for battle in public.battles
+            if battle not in fought and all(table.forces_on(s, battle.ground) for s in battle.sides)
+        ]
+        if not table.setting.postal:
+            _offer_choice(table)
+    ask(table)
+
+
+def _use_ability(table: Table, battle: Battle, faction: str, order: Voice | Ask | None) -> None:
+    opponent = battle.opponent(faction)
+    facts = {"faction": faction, "opponent": opponent, "territory": battle.territory}
+    if isinstance(order, Voice):  # rule 7.5
+        battle.voiced[opponent] = (order.use, order.kind)
+        table.announce(Kind.VOICED, **facts, use=order.use, weapon=order.kind)
+    elif isinstance(order, Ask):
+        battle.seer, battle.asked = faction, order.part
+        table.announce(Kind.ASKED, **facts, part=order.part.value)
+
+
+def _seal_plan(table: Table, battle: Battle, faction: str, plan: Plan, cards: list[Play]) -> None:
+    table.secrets[faction].plan, table.secrets[faction].plan_cards = plan, cards
+    battle.planned.append(faction)
+    if battle.seer and battle.asked and faction != battle.seer:
+        seen = table.secrets[battle.seer].foreseen = plan.part(battle.asked)
+        table.whisper(battle.seer, Kind.FORESAW, of=faction, part=battle.asked.value, seen=seen)

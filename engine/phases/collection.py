@@ -1,0 +1,49 @@
+"""Spice is collected, and the round may end the game."""
+
+from engine.events import Kind
+from engine.table import Table
+from engine.view import scores, strongholds_held
+
+
+def begin(table: Table) -> None:
+    for faction in table.public.turn_order:
+        collect(table, faction)
+        table.holdings[faction].harvest = 0
+        table.secrets[faction].hands_seen.clear()
+    least = table.pack.rules.minimum_spice
+    for faction in table.public.turn_order:  # rule 8.2
+        if table.holdings[faction].spice < least:
+            table.holdings[faction].spice = least
+            table.announce(Kind.TOPPED_UP, faction=faction, spice=least)
+    declare_winners(table)
+
+
+def collect(table: Table, faction: str) -> None:
+    """From the forces' own territory, but not within the storm or across it (rule 8.1)."""
+    holdings, spice = table.holdings[faction], table.public.spice
+    rate = max(holdings.harvest, table.pack.rules.spice_per_force)
+    carried: dict[tuple[str, ...], int] = {}
+    for place in sorted(spice):
+        ground = table.board.ground(place, table.public.storm)
+        room = rate * table.forces_on(faction, ground) - carried.get(ground, 0)
+        if amount := min(spice[place], room):
+            carried[ground] = carried.get(ground, 0) + amount
+            holdings.spice += amount
+            spice[place] -= amount
+            if not spice[place]:
+                del spice[place]
+            table.announce(Kind.COLLECTED, faction=faction, amount=amount, place=place)
+
+
+def declare_winners(table: Table) -> None:
+    public, rules = table.public, table.pack.rules
+    if public.round < rules.first_victory_round:
+        return
+    held = strongholds_held(table.board, public)
+    public.winners = [key for key in held if len(held[key]) >= rules.strongholds_to_win]  # 9.1
+    if public.winners:
+        table.announce(Kind.GAME_ENDED, winners=list(public.winners), scores=None)
+    elif public.round >= rules.rounds:  # rule 9.2
+        score = scores(table.pack, public)
+        public.winners = [key for key in score if score[key] == max(score.values())]
+        table.announce(Kind.GAME_ENDED, winners=list(public.winners), scores=list(score.items()))

@@ -1,0 +1,95 @@
+"""In turn order, each faction may ship once, then move once (rule 6.1)."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engine.decisions.moving import first_march, split_moves
+from engine.decisions.shipping import alternatives, landing, split_shipment
+from engine.events import Kind
+from engine.orders.errors import Illegal
+from engine.orders.types import Order, Play, Slot
+from engine.table import Sealed, Table
+from engine.traits import Effect, Trait
+from engine.view import View
+
+
+def begin(table: Table) -> None:
+    table.public.yet_to_act = list(table.public.turn_order)
+    table.ask_in_turn(partial(_slots, table))
+
+
+def _slots(table: Table, faction: str) -> list[Slot]:
+    """From public facts alone: any card in the hand might be one that is played now."""
+    holdings, storm = table.holdings[faction], table.public.storm
+    has_cards = bool(table.secrets[faction].market_cards)
+    can_pay = holdings.spice >= table.pack.prices.shipping or has_cards
+    ships = holdings.reserves > 0 and (can_pay or table.setting.has(faction, Trait.DEPLOYS))
+    moves = ships or any(table.board.reach(place, storm, 1) for place in holdings.forces)
+    asked = {Slot.SHIP: ships, Slot.MOVE: moves, Slot.CARDS: has_cards}
+    return [slot for slot, needed in asked.items() if needed or table.ask_needlessly]
+
+
+def resolve(table: Table, sealed: Sealed) -> None:
+    for faction, sheet in table.in_turn(sealed):
+        view = table.view(faction)
+        ship(table, view, sheet.get(Slot.SHIP, ()))
+        move(table, view, sheet.get(Slot.MOVE, ()))
+        for play in sheet.get(Slot.CARDS, ()):
+            if isinstance(play, Play):
+                play_card(table, faction, play)
+    table.ask_in_turn(partial(_slots, table))
+
+
+def ship(table: Table, view: View, orders: Sequence[Order]) -> None:
+    """A shipment that an earlier turn has blocked costs nothing and keeps its cards."""
+    order, plays, free = split_shipment(view, orders)
+    holdings = view.mine
+    for each in alternatives(order) if order and order.count else ():
+        try:
+            place, count, cost = landing(view, each, free)
+        except Illegal as refusal:
+            table.fail(view.me, refusal.order, refusal.reason)
+            continue
+        if not count:
+            return
+        for play in plays:
+            table.play(view.me, play)
+        holdings.spice -= cost
+        holdings.reserves -= count
+        holdings.forces[place] = holdings.forces.get(place, 0) + count
+        kind = Kind.SHIPPED if each.to else Kind.DEPLOYED
+        table.announce(kind, faction=view.me, count=count, to=place, cost=cost)
+        return
+
+
+def move(table: Table, view: View, orders: Sequence[Order]) -> None:
+    """A move that needed a blocked shipment is cancelled, and keeps its cards too."""
+    legs, extra = split_moves(view, orders)
+    made = 0
+    for leg in legs:
+        try:
+            march = first_march(view, view.mine.forces, leg)
+        except Illegal as refusal:
+            table.fail(view.me, refusal.order, refusal.reason)
+            continue
+        for play in ([extra.pop()] if made else []) + leg.cards:
+            table.play(view.me, play)
+        march.apply(view.mine.forces)
+        made += 1
+        table.announce(Kind.MOVED, faction=view.me, taken=march.taken, to=march.to)
+    for play in extra if made == len(legs) else ():
+        table.play(view.me, play)
+
+
+def play_card(table: Table, faction: str, play: Play) -> None:
+    card, secrets = table.pack.market_cards[play.card], table.secrets[faction]
+    table.play(faction, play, secretly=card.effect is Effect.STEER_STORM)
+    if card.effect is Effect.RICH_HARVEST:
+        table.holdings[faction].harvest = max(card.amount, table.holdings[faction].harvest)
+    elif isinstance(play.on, str):
+        secrets.hands_seen[play.on] = seen = sorted(table.secrets[play.on].battle_cards)
+        table.whisper(faction, Kind.HAND_SEEN, of=play.on, cards=list(seen))
+    else:
+        if earlier := table.public.storm_steered_by:
+            table.secrets[earlier].next_storm = None
+        table.public.storm_steered_by, secrets.next_storm = faction, play.on

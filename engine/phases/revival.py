@@ -1,0 +1,75 @@
+"""Forces and leaders come back from the tanks."""
+
+from collections.abc import Sequence
+
+from engine.decisions.spending import revivable, revival_items, revival_purse
+from engine.events import Kind
+from engine.orders.types import Order, Play, Revive, Slot
+from engine.table import Sealed, Table
+from engine.view import View
+
+
+def begin(table: Table) -> None:
+    if not table.setting.postal:
+        table.public.yet_to_act = list(table.public.turn_order)
+        _ask_next(table)
+
+
+def _ask_next(table: Table) -> None:
+    needless = [Slot.REVIVE, Slot.CARDS] if table.ask_needlessly else []
+    table.ask_in_turn(lambda faction: needless or slots_for(table.view(faction), may_draw=False))
+
+
+def slots_for(view: View, may_draw: bool) -> list[Slot]:
+    """From public facts alone: any card in the hand might be one that revives."""
+    mine, purse = view.mine, revival_purse(view)
+    has_cards = may_draw or view.hands[view.me].market > 0
+    if has_cards and (mine.tanks or mine.dead_leaders):
+        return [Slot.REVIVE, Slot.CARDS]
+    forces = mine.tanks and (view.pack.rules.free_revivals or purse >= view.pack.prices.revival)
+    leaders = any(view.pack.strength[leader] <= purse for leader in mine.dead_leaders)
+    return [Slot.REVIVE] if forces or leaders else []
+
+
+def resolve(table: Table, sealed: Sealed) -> None:
+    for faction, sheet in table.in_turn(sealed):
+        for play in sheet.get(Slot.CARDS, ()):
+            if isinstance(play, Play):
+                play_revival_card(table, faction, play)
+        revive(table, faction, sheet.get(Slot.REVIVE, ()))
+    if not table.setting.postal:
+        _ask_next(table)
+
+
+def play_revival_card(table: Table, faction: str, play: Play) -> None:
+    if play.card not in table.secrets[faction].market_cards:
+        table.fail(faction, play, "You did not draw it")
+        return
+    table.play(faction, play)
+    count = play.on if isinstance(play.on, int) else 0
+    bring_back(table, faction, count, [play.on] if isinstance(play.on, str) else [], 0)
+
+
+def revive(table: Table, faction: str, orders: Sequence[Order]) -> None:
+    """Priced now, with whatever spice the purchases have left or brought (rules 5.1, 5.2)."""
+    if not (items := revival_items(orders)):
+        return
+    view, holdings = table.view(faction), table.holdings[faction]
+    paid, wanted = (
+        revivable(view, items, spice, holdings.tanks, holdings.dead_leaders)
+        for spice in (holdings.spice, 10**6)
+    )
+    if paid != wanted:
+        table.fail(faction, Revive(tuple(items)), "You could not pay for all of it")
+    bring_back(table, faction, *paid)
+
+
+def bring_back(table: Table, faction: str, count: int, leaders: list[str], cost: int) -> None:
+    holdings = table.holdings[faction]
+    holdings.spice -= cost
+    holdings.tanks -= count
+    holdings.reserves += count
+    for leader in leaders:
+        holdings.dead_leaders.remove(leader)
+    if count or leaders:
+        table.announce(Kind.REVIVED, faction=faction, count=count, leaders=leaders, cost=cost)

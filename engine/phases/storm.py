@@ -1,0 +1,46 @@
+"""The storm moves."""
+
+from engine import chance
+from engine.events import Kind
+from engine.orders.types import Slot, Storm
+from engine.table import Sealed, Table
+from engine.traits import Trait
+
+
+def begin(table: Table) -> None:
+    """Roll the die (rule 2.1), unless a card has settled the storm's way."""
+    public = table.public
+    table.announce(Kind.ROUND_BEGAN, round=public.round, first=public.turn_order[0])
+    if steersman := public.storm_steered_by:
+        secrets = table.secrets[steersman]
+        sectors, secrets.next_storm, public.storm_steered_by = secrets.next_storm, None, None
+        blow(table, sectors or 0, steersman)
+        return
+    face, table.fixed_roll = table.fixed_roll, None
+    if face is None:
+        face = chance.roll(table.seed, f"die:{public.round}:0", table.pack.die)
+    if isinstance(face, int):
+        blow(table, face, None)
+    else:
+        table.ask(public.turn_order[0], [Slot.STORM])  # rule 2.2
+
+
+def resolve(table: Table, sealed: Sealed) -> None:
+    for faction, sheet in sealed.items():
+        (storm,) = sheet[Slot.STORM]
+        assert isinstance(storm, Storm)
+        blow(table, storm.sectors, faction)
+
+
+def blow(table: Table, sectors: int, steersman: str | None) -> None:
+    swept = table.board.swept(table.public.storm, sectors)
+    table.public.storm = swept[-1]
+    table.announce(Kind.STORM_MOVED, sectors=sectors, to=swept[-1], faction=steersman)
+    for sector in swept:
+        sweep(table, sector)
+
+
+def sweep(table: Table, sector: int) -> None:
+    """Take what lies on open sand in one sector (rules 2.3, 2.4)."""
+    for place in table.board.sand_in(sector):
+        table.lay_waste(place, "storm", spared=Trait.SURVIVES_STORM)
