@@ -1,7 +1,6 @@
 """`pbem mail explain`: show how mail files are read."""
 
 import json
-from pathlib import Path
 
 import click
 
@@ -35,10 +34,8 @@ def explain(files: tuple[str, ...], as_json: bool) -> None:
 
 def _contents(file: str) -> bytes:
     # One byte past the limit is enough to refuse a file of any size.
-    if file == "-":
-        return click.get_binary_stream("stdin").read(MAX_BYTES + 1)
-    with Path(file).open("rb") as stream:
-        return stream.read(MAX_BYTES + 1)
+    with click.open_file(file, "rb") as stream:
+        return bytes(stream.read(MAX_BYTES + 1))
 
 
 def _account(file: str, letter: Letter) -> str:

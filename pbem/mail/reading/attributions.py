@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from pbem.mail.reading.lines import Line
-from pbem.mail.reading.orderlike import is_certainly_order
+from pbem.mail.reading.orderlike import is_certainly_order, may_be_order
 from pbem.mail.reading.vocabulary import ON, WROTE
 
 LONGEST = 400
@@ -22,6 +22,7 @@ _DATE = (
 DATE = re.compile(_DATE, re.I)
 ADDRESS = re.compile(r"[\w\"]@[\w-]{1,63}\.\w|[\w\"]@[\w-]{1,63}>")
 _WROTE = re.compile(rf"(?<!\bI )(?<!\bwe )(?<!\bich )(?<!\bI've ){WROTE}", re.I)
+_RETOLD = re.compile(r"\b(?:you|he|she|they) (?:wrote|said):$")
 _OPENING = re.compile(rf"\W{{0,12}}{ON}(?:,? (?:[\w-]{{1,14}}[.,]{{0,2}} ){{0,3}}| ?)\d", re.I)
 _ENDS_IN_WROTE = re.compile(
     rf"{WROTE}(?:\(.{{1,3}}\)|/\w{{1,6}}| the following)?[\s:：.\-]*$", re.I
@@ -73,7 +74,7 @@ def unglue(text: str) -> list[str]:
 def start_of_attribution(lines: list[Line], last: int, floor: int, above_quote: bool) -> int | None:
     """Where the attribution that ends on line `last` begins, if one does; `floor` at the least."""
     text = lines[last].text.strip()
-    if len(text) > LONGEST or is_certainly_order(text):
+    if len(text) > LONGEST or is_certainly_order(text) or (may_be_order(text) and "@" not in text):
         return None
     if not (
         text.endswith((":", "：", ">", "---")) or above_quote or _ENDS_IN_WROTE.search(text[-40:])
@@ -82,7 +83,8 @@ def start_of_attribution(lines: list[Line], last: int, floor: int, above_quote: 
     start, taken, signs = last, text, _Signs.of(text)
     for above in range(last - 1, max(floor, last - _MOST_LINES) - 1, -1):
         line = lines[above].text.strip()
-        if signs.opening or lines[above].quoted or len(line) + len(text) > LONGEST:
+        whole = signs.opening and not taken.startswith("at ")
+        if whole or lines[above].quoted or len(line) + len(text) > LONGEST:
             break
         if not line and text.startswith("<"):
             continue
@@ -119,6 +121,8 @@ def _is_attribution(text: str, above_quote: bool) -> bool:
             return closes or signs.date + signs.address + signs.wrote >= 2 or text[-2:-1] == ">"
         return closes and (signs.date or signs.address)
     # A wrong guess costs all that follows, so more is asked.
+    if _RETOLD.search(text):
+        return False
     if closes:
         dated = signs.date and (signs.opening or len(re.findall(r"\d+", text)) >= 3)
         return (colon and (dated or signs.address)) or (dated and signs.address)

@@ -16,6 +16,7 @@ _ABOUT_SENDER = re.compile(
     r"|(?:mail from|sent by|received at [^\n]{0,60}\n? ?from) ?:? ?\S+",
     re.I | re.M,
 )
+_ALL_RECIPIENTS = re.compile(r"^[ \t]{0,8}(?:to|cc):.*|\bSMTP=", re.I | re.M)
 _SES_RECIPIENT = re.compile(r'"emailAddress\\?" ?: ?\\?"([^"\\]{3,300})')
 _NOT_A_COMPLAINT = ("not-spam", "auth-failure", "dkim")
 _WIDTH = 160
@@ -40,7 +41,6 @@ def read_bounce(headers: Headers, report: Report) -> Failure:
         unique(address for outcome in worst for address in outcome.addresses)
         or headers.addresses("x-failed-recipients")
         or _named_in_prose(headers, report)
-        or report.returned.addresses("to")
     )
     detail = excerpt(worst[0].detail or headers.subject, _WIDTH)
     return Failure(addresses, worst[0].permanent, _returned_ids(headers, report), detail)
@@ -122,7 +122,9 @@ def _outcome_in_prose(subject: str, notice: str) -> _Outcome:
 def _named_in_prose(headers: Headers, report: Report) -> tuple[str, ...]:
     if listed := _SES_RECIPIENT.findall(report.notice):
         return _addresses(" ".join(listed))
-    named = _addresses(_ABOUT_SENDER.sub("", report.notice))
+    notice = _ABOUT_SENDER.sub("", report.notice)
+    # Exchange first repeats every recipient, and then names those that failed.
+    named = _addresses(_ALL_RECIPIENTS.sub("", notice)) or _addresses(notice)
     recipients = set(report.returned.addresses("to", "cc"))
     if confirmed := tuple(address for address in named if address in recipients):
         return confirmed

@@ -3,7 +3,7 @@
 import re
 
 from pbem.mail.reading.attributions import ADDRESS, DATE
-from pbem.mail.reading.lines import Line
+from pbem.mail.reading.lines import Line, is_rule
 from pbem.mail.reading.orderlike import is_certainly_order
 from pbem.mail.reading.vocabulary import FIELDS, FORWARDED, ORIGINAL, either
 
@@ -56,6 +56,8 @@ def end_of_header_block(lines: list[Line], first: int) -> int | None:
         if labelled and (known := _FIELD.fullmatch("".join(labelled[1].split()))):
             field = known.lastgroup or ""
             if field in fields and field != "other":
+                if field == next(iter(fields)) == "to" and not strays:
+                    return None  # the first "To:" was typed, just above the block
                 break
             fields[field], end, strays = text[labelled.end() :], at + 1, 0
         elif "from" not in fields or strays == 3 or is_certainly_order(text):
@@ -63,16 +65,19 @@ def end_of_header_block(lines: list[Line], first: int) -> int | None:
         else:  # wrapped, spaced out, or labelled with a word that is not listed
             fields[field] += text
             strays += 1
-    return end if _is_header(fields) else _end_of_foreign_block(lines, first)
+    under_rule = first > 0 and is_rule(lines[first - 1].text)
+    return end if _is_header(fields, under_rule) else _end_of_foreign_block(lines, first)
 
 
-def _is_header(fields: dict[str, str]) -> bool:
+def _is_header(fields: dict[str, str], under_rule: bool) -> bool:
     """Orders can be laid out as "From: Carthag", "To: Arsunt", so labels alone are not enough."""
     dated = DATE.search(fields.get("date", "")) is not None
     if "from" not in fields:
         return dated and "subject" in fields and "to" in fields
     addressed = ADDRESS.search(fields["from"]) is not None
-    return dated or (addressed and len(fields) > 1) or ("subject" in fields and len(fields) > 2)
+    if addressed and (under_rule or len(fields) > 1):
+        return True
+    return dated or ("subject" in fields and len(fields) > 2)
 
 
 def _end_of_foreign_block(lines: list[Line], first: int) -> int | None:
@@ -82,6 +87,8 @@ def _end_of_foreign_block(lines: list[Line], first: int) -> int | None:
     texts = []
     for line in lines[first : first + 7]:
         if line.quoted or not _LABELLED.match(line.text) or is_certainly_order(line.text):
+            break
+        if texts and line.text.endswith(":"):
             break
         texts.append(line.text[:400])
     dated = any(len(DATE.findall(text)) >= 2 for text in texts[1:])

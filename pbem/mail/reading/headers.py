@@ -13,6 +13,7 @@ _ADDRESS_TOKEN = re.compile(r'\\.|[(),;:<>"]|\s+|[^\\(),;:<>"\s]+')
 _ADDRESS = re.compile(r'(?:[^\s@<>(),;:"\\]{1,128}|"[^"]{1,128}")@[\w\[][\w.\[\]-]{0,254}')
 _MESSAGE_ID = re.compile(r"<[^<>\s]{1,900}>")
 _PARAMETER = re.compile(r'[;\s]([\w*-]{1,40}+)\s*+=\s*+(?:"([^"]*+)"?|([^;\s]*+))')
+_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 
 
 class Headers:
@@ -39,7 +40,7 @@ class Headers:
 
     def parameters(self, name: str) -> dict[str, str]:
         found: dict[str, str] = {}
-        for key, quoted, bare in _PARAMETER.findall(self.get(name)):
+        for key, quoted, bare in _PARAMETER.findall(self.get(name)[:8192]):
             key, continued, _ = key.lower().partition("*")  # RFC 2231
             if continued:
                 found[key] = found.get(key, "") + (quoted or bare).split("'", 2)[-1]
@@ -105,7 +106,8 @@ def decode_words(value: str) -> str:
 
 def base64(data: bytes) -> bytes:
     """Decode base64 that may be unpadded, cut short, or several encodings end to end."""
-    chunks = re.sub(rb"[^A-Za-z0-9+/=]+", b"", data).split(b"=")
+    chunks = re.split(rb"=+", data.translate(None, _NOT_BASE64), maxsplit=10_000)
+    chunks[-1] = chunks[-1].replace(b"=", b"")
     whole = (chunk[:-1] if len(chunk) % 4 == 1 else chunk for chunk in chunks if chunk)
     return b"".join(binascii.a2b_base64(chunk + b"==") for chunk in whole)
 

@@ -37,7 +37,7 @@ _FONT_SIZE = re.compile(r"(?<![\w-])font-size:(0(?![.\d]))?")
 _PRESERVED = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
 _OPENS_QUOTE = re.compile(
     r"divrplyfwdmsg|olk_src_body_section|yahoo_quoted|reference-message-container"
-    r"|moz-forward-container|zmail_extra|mailmasterquote|ntes-mailmaster-quote"
+    r"|moz-forward-container|zmail_extra|mailmaster-quote"
 )
 _SIGNATURE = re.compile(
     r"\b(?:gmail_signature|moz-signature|protonmail_signature_block|ms-outlook-mobile-signature"
@@ -54,6 +54,7 @@ class _Look(NamedTuple):
     struck: bool = False
     preserved: bool = False
     signature: bool = False
+    in_container: bool = False
 
 
 class _Element(NamedTuple):
@@ -125,7 +126,7 @@ class _Renderer:
         look = self.line_look if self.words else self.stack[-1].look
         text = _SPACE.sub(" ", tidy("".join(self.words))).strip()
         hint = Hint.SIGNATURE if look.signature else Hint.NONE
-        if self.opens_quote and text:
+        if self.opens_quote and look.in_container and text:
             hint, self.opens_quote = Hint.OPENS_QUOTE, False
         self.lines.append(Line(f"> {text}".rstrip() if look.quoted else text, look.quoted, hint))
         self.words.clear()
@@ -178,7 +179,8 @@ class _Renderer:
         style = "".join(values.get("style", "").split())
         style += "".join(self.class_styles.get(each, "") for each in classes.split())
         size = _FONT_SIZE.search(style)
-        self.opens_quote |= _OPENS_QUOTE.search(labels) is not None
+        is_container = _OPENS_QUOTE.search(labels) is not None
+        self.opens_quote |= is_container and not outer.in_container
         return _Look(
             quoted=outer.quoted or _is_quote(name, values, style),
             hidden=name == "template" or "hidden" in values or _hides(style),
@@ -186,6 +188,7 @@ class _Renderer:
             struck=outer.struck or name in ("s", "strike", "del") or "line-through" in style,
             preserved=outer.preserved or name == "pre" or _PRESERVED.search(style) is not None,
             signature=outer.signature or _SIGNATURE.search(labels) is not None,
+            in_container=outer.in_container or is_container,
         )
 
     def read_style_sheet(self, sheet: str) -> None:

@@ -34,6 +34,7 @@ _AUTO_VALUES = {
 _SES_NOTIFICATION = re.compile(
     r'"(?:notification|event)Type\\?" ?: ?\\?"(Bounce|Complaint|Deliver)'
 )
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b|\w\?(?:\s|$)")
 _OPENING = 1500
 
 Verdict = tuple[Kind, str]
@@ -115,6 +116,10 @@ def _standard_report(mail: Mail) -> Verdict | None:
         return Kind.COMPLAINT, "It is a feedback report (RFC 5965)."
     if mail.reports_on("delivery-status", reports.STATUS):
         return Kind.BOUNCE, "It is a delivery status notification (RFC 3464)."
+    return None
+
+
+def _read_receipt(mail: Mail) -> Verdict | None:
     if mail.reports_on("disposition-notification", reports.RECEIPT):
         return Kind.AUTO_REPLY, "It is a read receipt (RFC 8098)."
     return None
@@ -122,12 +127,16 @@ def _standard_report(mail: Mail) -> Verdict | None:
 
 def _provider_report(mail: Mail) -> Verdict | None:
     if notices.COMPLAINT_SUBJECT.match(mail.subject) and (
-        "x-hmxmroriginalrecipient" in mail.report.returned or (mail.report.copy and not mail.typed)
+        "x-hmxmroriginalrecipient" in mail.report.returned
+        or any(name == "feedback-type" for name, _ in mail.report.fields)
+        or (mail.report.copy and not mail.typed)
     ):
         return Kind.COMPLAINT, "It is a provider's junk mail report."
     if mail.typed.startswith("{") and (found := _SES_NOTIFICATION.search(mail.typed[:_OPENING])):
         kind = Kind.COMPLAINT if found[1] == "Complaint" else Kind.BOUNCE
         return kind, "It is a notification from Amazon SES."
+    if "x-mlserver" in mail.headers and "-admin@" in mail.headers.sender:
+        return Kind.BOUNCE, "It is a mailing list's rejection."
     for name in ("x-failed-recipients", "x-ms-exchange-message-is-ndr"):
         if name in mail.headers:
             return Kind.BOUNCE, f"It has the header {name.title()}."
@@ -147,51 +156,38 @@ def _automatic_subject(mail: Mail) -> Verdict | None:
 
 
 def _bounce_in_prose(mail: Mail) -> Verdict | None:
+    """A bounce in no standard form is known by several signs together."""
     titled = notices.BOUNCE_SUBJECT.match(mail.subject) is not None
-    system = notices.SYSTEM_SENDER.search(mail.sender_name) is not None
+    postmaster = notices.POSTMASTER.search(mail.sender_name) is not None
     machine = mail.null_sender or bool(mail.automatic_header)
-    if not machine and not titled and mail.answers_or_forwards and (not system or mail.gives_order):
+    if mail.answers_or_forwards and not (machine or titled or postmaster):
         return None
     notice = mail.report.notice[:_OPENING]
     wording = notices.BOUNCE_WORDING.search(notice)
-    # A returned copy of our mail holds example orders, but never above the notice.
-    if not machine and any(
-        map(may_be_order, notice[: wording.start() if wording else None].split("\n"))
-    ):
-        return None
-    by_hand = "user-agent" in mail.headers and not machine and not system
-    signs = {
-        "no envelope sender": mail.null_sender,
-        "an automatic mail's header": bool(mail.automatic_header) and not mail.null_sender,
-        "a system's sender": system,
-        "a bounce's subject": titled,
-        "a bounce's wording": wording is not None,
-        "an SMTP error": bool(
-            notices.SMTP_CODE.search(notice) or notices.SMTP_REPLY.search(notice)
+    chatty = _FIRST_PERSON.search(notice, 0, wording.start() if wording else _OPENING) is not None
+    if not (machine or (titled and postmaster)):
+        ordered = any(map(may_be_order, mail.typed[: len(notice)].split("\n")))
+        personal = chatty and (mail.answers_or_forwards or not postmaster)
+        if ordered or personal or "user-agent" in mail.headers:
+            return None
+    worded = wording is not None and (postmaster or titled or not chatty)
+    weights = {
+        "no envelope sender": 2 * mail.null_sender,
+        "an automatic mail's header": machine and not mail.null_sender,
+        "a postmaster as its sender": 2 * postmaster,
+        "a sender that takes no replies": worded
+        and bool(notices.NO_REPLY.search(mail.sender_name)),
+        "a bounce's subject": 2 * titled,
+        "a bounce's wording": worded,
+        "an SMTP error": any(
+            code.search(notice) for code in (notices.SMTP_CODE, notices.SMTP_REPLY)
         ),
-        "the returned mail": "received" in mail.report.returned,
+        "an address in its text": (titled or postmaster) and "@" in notice and not chatty,
+        "the returned mail's header": 2 * ("received" in mail.report.returned),
     }
-    found = [sign for sign, shown in signs.items() if shown]
-    if mail.null_sender:
-        enough = titled or wording or len(found) >= 3 or signs["the returned mail"]
-    elif machine or system:
-        enough = titled or (wording and (system or len(found) >= 3))
-    else:
-        enough = (
-            wording
-            and (titled or len(found) >= 3)
-            and not by_hand
-            and _reads_as_notice(mail, wording)
-        )
-    return (Kind.BOUNCE, f"It has {', '.join(found)}.") if enough else None
-
-
-def _reads_as_notice(mail: Mail, wording: re.Match[str]) -> bool:
-    """With nothing but words to go by: a server names an address, and gives no orders."""
-    notice = mail.report.notice
-    chatty = re.search(r"\b(?:I|my|me)\b|\?", notice[: wording.start()])
-    own_lines = mail.typed[: len(notice)].split("\n", 50)[:50]
-    return "@" in notice and not chatty and not any(map(may_be_order, own_lines))
+    if sum(weights.values()) < 3:
+        return None
+    return Kind.BOUNCE, f"It has {', '.join(sign for sign in weights if weights[sign])}."
 
 
 def _automatic_header(mail: Mail) -> Verdict | None:
@@ -229,6 +225,7 @@ _RULES: tuple[Callable[[Mail], Verdict | None], ...] = (
     _standard_report,
     _provider_report,
     _from_daemon,
+    _read_receipt,  # after the daemon, whose Sieve rejections take the same form
     _automatic_subject,
     _bounce_in_prose,
     _automatic_header,

@@ -14,9 +14,9 @@ DAEMON = _pattern(
     r"mail(?:er)?[-_. ]?da?emon|mail[-_. ]?delivery[-_. ]?(?:sub)?(?:system|service)",
     r"microsoftexchange[0-9a-f]{32}",
 )
-SYSTEM_SENDER = _pattern(
+POSTMASTER = _pattern(
     r"\b(?:post[-_.]?master|mail[-_. ]?(?:admin\w*|system|server)|(?:system|ndr) administrator"
-    r"|mailmarshal|mmdf|mdaemon|bounces?|no[-_.]?reply|do[-_.]?not[-_.]?reply)\b"
+    r"|mailmarshal|mmdf|mdaemon|bounces?)\b"
 )
 NO_REPLY = _pattern(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|auto[-_.]?(?:reply|responder)")
 
@@ -38,25 +38,29 @@ BOUNCE_SUBJECT = _pattern(
         r"non recapitabile|mancato recapito|no se puede entregar|não é possível entregar",
         r"onbestelbaar|olevererbart|kan ikke leveres|nie można dostarczyć|nedoručiteln",
         r"не удается доставить|недоставленное|ваше сообщение не доставлено|teslim edilemez",
-        r"配信不能|メールエラー通知|メール送信エラー|送信エラー|未送达|系统退信|退信|無法傳遞|배달되지 않음",
+        r"配信不能|メールエラー通知|(?:メール)?送信エラー|メッセージを配信できません",
+        r"未送达|系统退信|退信|無法傳遞|배달되지 않음",
+        r"failed (?:mail|delivery)|notice: mail delivery",
     ),
-    r".{0,300} : non remis$",
+    # Some gateways answer with "RE:" and put the news last.
+    r".{0,300}[:(\[-] ?(?:non remis|delivery fail(?:ed|ure)|undeliverable)[)\]]?$",
 )
 
 BOUNCE_WORDING = _pattern(
-    r"(?:could ?n[o']t|can ?not|can't|was ?n[o']t|has not(?: yet)?|not able to|unable to|failed to)"
-    r" (?:been |be )?(?:deliver|reached)|undeliver(?:able|ed)|did not reach|not delivered",
-    r"delivery (?:to [^\n]{1,80} )?(?:has |was )?(?:failed|failure|been delayed)|wasn't able to del",
-    r"permanent (?:fatal |delivery )?(?:error|failure)|(?:unknown|invalid|no such) (?:user|recipient)",
-    r"user unknown|user not found|(?:mailbox|recipient|address) (?:is |was )?(?:full|unavailable"
-    r"|not found|rejected|unknown)|over ?quota|quota exceeded|exceeded [^\n]{0,30}quota",
-    r"following (?:\w+ ){0,2}(?:address|recipient)\S* (?:failed|had|could|w\w+ rejected)",
-    r"error(?:s were)? (?:delivering|encountered)|nicht zugestellt|pas pu [eê]tre (?:d[eé]livr|remis)",
-    r"no se (?:pudo|ha podido) entregar|impossibile recapitare|niet (?:worden )?(?:bezorgd|afgeleverd)",
-    r"не (?:может быть )?доставлено|送信できませんでした|配信できません|見つかりません|无法(?:投递|发送)",
+    r"(?:could ?n[o']t|can ?not|can't|was ?n[o']t|has not(?: yet)?|n[o']t able to|unable to"
+    r"|failed to) (?:been |be )?deliver|undeliver(?:able|ed)|did not reach|not delivered",
+    r"delivery (?:to [^\n]{1,80} )?(?:has |was )?(?:failed|failure|been delayed)",
+    r"permanent (?:fatal |delivery )?(?:error|failure)|user unknown|user not found",
+    r"(?:unknown|invalid|no such) (?:user|recipient)|no valid recipients",
+    r"(?:mailbox|recipient|address) (?:is |was )?(?:full|unavailable|not found|rejected|unknown)",
+    r"over ?quota|quota exceeded|exceeded [^\n]{0,30}quota|error(?:s were)? delivering",
+    r"following (?:\w+ ){0,2}(?:address|recipient)\S{0,4} (?:failed|had|could|w\w+ rejected)",
+    r"nicht zugestellt|pas pu [eê]tre (?:d[eé]livr|remis)|no se (?:pudo|ha podido) entregar",
+    r"impossibile recapitare|niet (?:worden )?(?:bezorgd|afgeleverd)|не (?:может быть )?доставлено",
+    r"送信できませんでした|配信できません|見つかりません|无法(?:投递|发送)",
 )
 SMTP_CODE = re.compile(r"(?<![\w.])(?:[45]\d\d[ :-]{1,2}#?)?([45]\.\d\.\d{1,3})(?!\.?\d)")
-SMTP_REPLY = re.compile(r"(?<![\w.:/-])(4[25]\d|5[0-7]\d)[ :-]")
+SMTP_REPLY = re.compile(r"(?<![\w.:/-])(4[25]\d|5[05]\d)[ :-]+[A-Za-z<]")
 
 # Where a notice ends and its copy of the returned mail begins.
 RETURNED_COPY = re.compile(

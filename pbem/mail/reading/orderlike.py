@@ -11,7 +11,8 @@ _COUNT = (
     r"|eleven|twelve|\w{3,5}teen|twenty)\b)"
 )
 _CERTAIN = re.compile(
-    rf"{_LEAD}(?:(?:ship|move|deploy|revive|buy|storm|dial|vacation)[:*]* +{_COUNT}"
+    rf"\b(?:ship|move|deploy|revive|buy)[:*]* +{_COUNT}"
+    rf"|{_LEAD}(?:(?:storm|dial|vacation)[:*]* +{_COUNT}"
     r"|plan:? +(?:dial|leader|weapon|defen[sc]e)\b|voice:? +(?:no|use)\b|press to\b"
     r"|ask:? +(?:weapon|defen[sc]e|leader|dial)\b)"
     r"|^[\W\d_]{0,8}(?:pass|status|help|rules|cancel|wait|go|reset|resign|plan)[\W_]{0,4}$",

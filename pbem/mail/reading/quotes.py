@@ -9,6 +9,8 @@ from pbem.mail.reading.lines import Hint, Line, check_count, excerpt, is_rule
 from pbem.mail.reading.marks import mark_quotes
 from pbem.mail.reading.orderlike import may_be_order
 
+_LONGEST_GAP = 10
+
 
 @dataclass
 class Split:
@@ -46,6 +48,8 @@ def split(lines: list[Line], *, forward: bool = False) -> Split:
         result.reasons.append(f"Left out the {heading.name} “{excerpt(title)}”.")
         if below == len(lines) or lines[below].quoted:
             continue
+        if heading.name == "attribution" and _typed_above_marks(lines, heading, following):
+            continue
         # Nothing shows where this quote ends.
         rest = [line for line in lines[at:] if not line.quoted]
         if forward or header_blocks.is_forward_divider(title):
@@ -56,6 +60,18 @@ def split(lines: list[Line], *, forward: bool = False) -> Split:
         return result
     _keep(lines[at:], result.passages)
     return result
+
+
+def _typed_above_marks(lines: list[Line], heading: _Heading, following: list[int]) -> bool:
+    """Whether the only reply lies between an attribution and the marked quote that it heads."""
+    if following[0] != heading.start:
+        return False
+    for at in range(heading.end, min(heading.end + _LONGEST_GAP, len(lines))):
+        if lines[at].quoted:
+            return True
+        if lines[at].text and _heading_at(lines, at, heading.end, following):
+            break
+    return False
 
 
 def _count(lines: int) -> str:

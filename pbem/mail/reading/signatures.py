@@ -31,17 +31,20 @@ def without_additions(passages: list[list[Line]], reasons: list[str]) -> list[Li
 
 def _without_signature(lines: list[Line], typed_above: bool, reasons: list[str]) -> list[Line]:
     filled = [at for at, line in enumerate(lines) if line.text]
-    for at in filled[-_LONGEST_SIGNATURE:]:
+    for place in range(max(0, len(filled) - _LONGEST_SIGNATURE), len(filled)):
+        at = filled[place]
         boxed = lines[at].hint is Hint.SIGNATURE
-        if not boxed and lines[at].text.strip() != "--":
+        if boxed and place == 0 and not typed_above:
+            break  # people type into the signature box by mistake
+        opens_box = boxed and (place == 0 or lines[filled[place - 1]].hint is not Hint.SIGNATURE)
+        if not opens_box and lines[at].text.strip() != "--":
             continue
         below = [line.text for line in lines[at:] if line.text.strip() not in ("", "--")]
-        alone = at == filled[0] and not typed_above
-        if alone and boxed:
-            return lines  # people type into the signature box by mistake
-        # Anyone may type "--", so below that a doubtful line is kept too.
-        is_order = is_certainly_order if boxed else may_be_order
-        if below and not any(map(is_order, below)):
+        doubtful = [text for text in below if may_be_order(text)]
+        # A client's own signature, under an order, may hold a motto: "Keep smiling".
+        if doubtful and boxed and any(may_be_order(line.text) for line in lines[:at]):
+            doubtful = [text for text in doubtful if is_certainly_order(text) or text[0].islower()]
+        if below and not doubtful:
             reasons.append(f"Left out the signature “{excerpt(below[0])}”.")
             return lines[:at]
     return lines

@@ -75,7 +75,8 @@ ORIGINAL = either(
     r"pôvodná správa|eredeti (?:üzenet|levél)|izvorna poruka|(?:orijinal|özgün) (?:mesaj|ileti)",
     r"pesan asli|(?:tin nhắn|thư) gốc|исходное сообщение|(?:вихідне|оригінальне) повідомлення",
     r"оригинално (?:писмо|съобщение)|αρχικό μήνυμα|الرسالة الأصلية|הודעה מקורית|ข้อความต้นฉบับ",
-    r"ข้อความดั้งเดิม|原始邮件|邮件原件|回复的原邮件|原始郵件|原始訊息|元のメッセージ|원본 (?:메일|메시지)",
+    r"ข้อความดั้งเดิม|原始邮件|邮件原件|回复的原邮件",
+    r"原始郵件|原始訊息|元のメッセージ|원본 (?:메일|메시지)",
 )
 
 FORWARDED = either(
@@ -86,10 +87,12 @@ FORWARDED = either(
     r"(?:inizio )?messaggio inoltrato|vidarebefordrat (?:meddelande|mejl|brev)",
     r"videresendt (?:melding|meddelelse|besked|e-post)|(?:edelleen)?(?:lähetetty|välitetty) viesti",
     r"(?:początek )?przekaz\w+ wiadomoś\w+|wiadomość przekazana(?: dalej)?|přeposlaná zpráva",
-    r"továbbított (?:üzenet|levél)|mesaj redirecționat|(?:yönlendirilen|[iİ]letilen) (?:ileti|mesaj)",
+    r"továbbított (?:üzenet|levél)|mesaj redirecționat",
+    r"(?:yönlendirilen|[iİ]letilen) (?:ileti|mesaj)",
     r"pesan (?:yang diteruskan|terusan)|thư (?:đã |được )*chuyển tiếp|προωθημένο μήνυμα",
     r"(?:начало )?пере(?:сылаем|сланн|адресованн|направленн)\w+ сообщени\w|переслане повідомлення",
-    r"رسالة معاد توجيهها|הודעה שהועברה|ข้อความที่ส่งต่อ|转发的?邮件信?息?|轉寄的?郵件|転送された?メッセージ",
+    r"رسالة معاد توجيهها|הודעה שהועברה|ข้อความที่ส่งต่อ",
+    r"转发的?邮件信?息?|轉寄的?郵件|転送された?メッセージ",
     r"転送メッセージ|전달된 (?:메일|메시지)",
 )
 FORWARD_PREFIX = "(?:fwd?|wg|tr|rv|enc|doorst|vb|pd|fs|пересл|转发|轉寄|転送|전달)"
