@@ -9,10 +9,10 @@ from pbem.atlas.room import Room
 from pbem.atlas.svg import Point, line, ring, tag, text
 from pbem.atlas.symbols import PAPER
 
-_STEPS = 24
+_STEP = 9
 _HEAD = 17
 _CLEAR = 19
-_DROP = 74
+_DROP = 84
 _SIZE = 19
 
 
@@ -34,17 +34,22 @@ def route(origin: Point | None, to: Point, room: Room) -> list[complex]:
         curves = [_curve(end + rect(_DROP, tau * (n / 16 - 0.25)), end, 0.15) for n in turns]
     else:
         start = complex(*origin)
+        length = abs(end - start)
         # Between close neighbours only a wide loop leaves any of the shaft showing.
-        least = max(0.18, (110 - abs(end - start)) / abs(end - start))
-        curves = [
-            _curve(start, end, side * (least + n)) for n in (0, 0.17, 0.35) for side in (1, -1)
-        ]
+        bows = [max(0.16 * length, 110 - length) + more for more in (0, 30, 60, 90)]
+        bows = [bow * min(1, 260 / bows[-1]) for bow in bows]
+        curves = [_curve(start, end, side * bow / length) for bow in bows for side in (1, -1)]
     return min(curves, key=lambda curve: _crossings(curve, room))
+
+
+def straight(start: Point, end: Point) -> list[complex]:
+    return _curve(complex(*start), complex(*end), 0)
 
 
 def _curve(start: complex, end: complex, bend: float) -> list[complex]:
     pull = (start + end) / 2 + (end - start) * 1j * bend
-    along = [n / _STEPS for n in range(_STEPS + 1)]
+    steps = 4 + int((abs(pull - start) + abs(end - pull)) / _STEP)
+    along = [n / steps for n in range(steps + 1)]
     return [(1 - t) ** 2 * start + 2 * t * (1 - t) * pull + t * t * end for t in along]
 
 
@@ -52,24 +57,25 @@ def _crossings(curve: list[complex], room: Room) -> int:
     end = curve[-1]
     # A hidden head costs most: it says which way the forces went.
     return sum(
-        3 if abs(each - end) < _CLEAR + _HEAD else 1
+        8 if abs(each - end) < _CLEAR + _HEAD + 4 else 1
         for each in curve
         if abs(each - end) > _CLEAR and room.is_taken(_point(each))
     )
 
 
 def shaft(curve: list[complex], colour: str, *, dashed: bool) -> str:
-    tip = _short_of_end(curve, _CLEAR)[-1]
-    body = _short_of_end(curve, _CLEAR + _HEAD)
-    wing = (tip - body[-1]) * 0.58j
-    head = ring([_point(each) for each in (tip, body[-1] + wing, body[-1] - wing)])
-    path = line([_point(each) for each in body])
+    path = line([_point(each) for each in _short_of_end(curve, _CLEAR + _HEAD)])
     dashes = "5 9" if dashed else "none"
-    return (
-        tag("path", d=path + head, fill="none", stroke=PAPER, stroke_width=8, stroke_opacity=0.85)
-        + tag("path", d=path, fill="none", stroke=colour, stroke_width=4.5, stroke_dasharray=dashes)
-        + tag("path", d=head, fill=colour)
-    )
+    casing = tag("path", d=path, stroke=PAPER, stroke_width=8, stroke_opacity=0.85)
+    core = tag("path", d=path, stroke=colour, stroke_width=4.5, stroke_dasharray=dashes)
+    return tag("g", casing + core, fill="none")
+
+
+def head(curve: list[complex], colour: str) -> str:
+    tip, base = _short_of_end(curve, _CLEAR - 1)[-1], _short_of_end(curve, _CLEAR + _HEAD)[-1]
+    wing = (tip - base) * 0.58j
+    path = ring([_point(each) for each in (tip, base + wing, base - wing)])
+    return tag("path", d=path, fill=colour, stroke=PAPER, stroke_width=1.5)
 
 
 def tally(curve: list[complex], words: str, colour: str, room: Room, *, at_tail: bool) -> str:

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pbem.atlas.lettering import Name
 from pbem.atlas.room import Room
 from pbem.atlas.svg import Point
 
 
 class Sector(NamedTuple):
-    """Path data for its `area` and for the `tab` that bears its number."""
+    """Path data for its `area`, the storm's `gusts` over it, and the `tab` with its number."""
 
     area: str
+    gusts: str
     tab: str
     number: Point
     flanks: tuple[Point, Point]
@@ -18,15 +20,16 @@ class Sector(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """`ground` is markup that goes under the position, and `names` over its storm and arrows.
+    """`ground` is markup that goes under the position, and `names` go over it.
 
-    `outlines` is each place's path data, and `notes` are lines for the legend.
+    `outlines` and `hatches` are each place's path data, and `notes` are lines for the legend.
     """
 
     height: float
     ground: str
-    names: str
+    names: list[Name]
     outlines: dict[str, str]
+    hatches: dict[str, str]
     seats: dict[str, list[Point]]
     sectors: dict[int, Sector]
     room: Room

@@ -13,7 +13,7 @@ from pbem.atlas.symbols import INK, PAPER, PITCH
 
 _TRAY_PITCH = 36
 _TRAY_EDGE = 4
-_PIN = 14
+_PIN = 20
 
 
 class Counter(NamedTuple):
@@ -108,8 +108,7 @@ def tray_shape(tray: Tray, **paint: str | float) -> str:
 def counters(layout: Layout, badges: dict[str, Badge]) -> str:
     drawn = []
     for tray in layout.trays.values():
-        x, y = tray.pin
-        drawn.append(tag("circle", cx=x, cy=y, r=6.5, fill=INK, stroke=PAPER, stroke_width=1.5))
+        drawn.append(at(tray.pin, symbols.PIN))
         drawn.append(tray_shape(tray, fill=PAPER, stroke=INK, stroke_width=2.5))
     for there in layout.counters.values():
         for faction, count, centre in there:

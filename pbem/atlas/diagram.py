@@ -6,111 +6,144 @@ Each card lists its borders, so that where the cards lie says nothing that could
 from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from engine.board import Board
 from engine.traits import Terrain
 from pbem.atlas import symbols
 from pbem.atlas.chart import Chart, Sector
 from pbem.atlas.compass import WIDTH
-from pbem.atlas.lettering import Frame, clipped, label, width_of
+from pbem.atlas.lettering import Frame, Name, clipped, width_of
 from pbem.atlas.room import Room
-from pbem.atlas.svg import Point, at, ring, tag, text
+from pbem.atlas.svg import Point, at, hatch, ring, tag, text
 from pbem.atlas.symbols import PITCH, TINTS
 
 _TOP, _LEFT, _GAP = 96, 52, 5
 _COLUMNS = 4
-_CARD = (WIDTH - _LEFT) // _COLUMNS
+_WIDE = (WIDTH - _LEFT) // _COLUMNS - _GAP
 _SMALL, _LINE = 17, 18
-_NOTE = (
-    "A plain map: each card has its code, and after “to” the codes of the cards that it borders."
-)
+_NAME_ROW, _SEAT_ROW = 32, 42
+_NOTE = "A plain map: each card has a code, and after “to” the codes of the cards that it borders."
+
+
+class _Card(NamedTuple):
+    place: str
+    code: str
+    borders: list[str]
+    left: float
+    top: float
+    bottom: float
+
+    @property
+    def corners(self) -> list[Point]:
+        return _box(self.left, self.top, self.left + _WIDE, self.bottom)
+
+    @property
+    def seat_row(self) -> list[Point]:
+        return _box(self.left, self.bottom - _SEAT_ROW, self.left + _WIDE, self.bottom)
+
+    @property
+    def seats(self) -> list[Point]:
+        return [(self.left + 26 + (PITCH + 2) * n, self.bottom - 23) for n in range(5)]
 
 
 def diagram(board: Board) -> Chart:
-    rows = {n: _inside_out(board, n) for n in range(board.sectors + 1)}
+    cards, sectors, height = _deal(board)
+    names, notes = [], [_NOTE]
+    room = Room(height)
+    room.take((_LEFT / 2, height / 2), (_LEFT, height))
+    for card in cards:
+        name, whole = _writing(card)
+        names.append(name)
+        room.take((name.frame.x, name.frame.y), (name.frame.width, name.frame.height))
+        if not whole:
+            notes.append(f"{card.code} {card.place}")
+    tabs = tag("path", d="".join(sector.tab for sector in sectors.values()), fill=symbols.RIM)
+    return Chart(
+        height=height,
+        ground=tabs + "".join(_face(board, card) for card in cards),
+        names=names,
+        outlines={card.place: ring(card.corners) for card in cards},
+        hatches={card.place: hatch(card.seat_row) for card in cards},
+        seats={card.place: card.seats for card in cards},
+        sectors=sectors,
+        room=room,
+        notes=notes,
+    )
+
+
+def _deal(board: Board) -> tuple[list[_Card], dict[int, Sector], float]:
+    """The Sink first, and then each sector's places from the inside out."""
+    from_sink = board.distances(board.sink, None)
+    inside_out = sorted(board.sector_of, key=from_sink.__getitem__)
+    rows = [[p for p in inside_out if board.sector_of[p] == n] for n in range(board.sectors + 1)]
     codes = {
         place: f"{n}{letters}" if n else "0"
-        for n, places in rows.items()
+        for n, places in enumerate(rows)
         for place, letters in zip(places, _letters(), strict=False)
     }
-    order = list(codes)
-    borders = {
-        place: _wrapped(["to", *(codes[p] for p in sorted(beside, key=order.index))])
-        for place, beside in board.neighbours.items()
-    }
-    ground, names, notes = [], [], [_NOTE]
-    outlines, seats, sectors, written = {}, {}, {}, []
-    top = _TOP
-    for n, places in rows.items():
-        start = top
+    cards: list[_Card] = []
+    sectors, top = {}, _TOP
+    for n, places in enumerate(rows):
+        start, dealt = top, len(cards)
         for first in range(0, len(places) or 1, _COLUMNS):
-            row = places[first : first + _COLUMNS]
-            words = 30 + _LINE * max((len(borders[place]) for place in row), default=0)
-            height = words + 44
-            for column, place in enumerate(row):
-                left = _LEFT + column * _CARD
-                outlines[place] = _box(left, top, _CARD - _GAP, height)
-                seats[place] = [
-                    (left + 26 + (PITCH + 2) * seat, top + words + 20) for seat in range(5)
-                ]
-                ground.append(_card(board, place, outlines[place], seats[place][0]))
-                name = label(place, Frame(left + 134, top + 17, _CARD - 56, 21, 0, 21))
-                if name is None:
-                    notes.append(f"{codes[place]} {place}")
-                    name = text(clipped(place, 16, _CARD - 56), left + 134, top + 17, 16)
-                names += [name, _small_print(codes[place], borders[place], left, top)]
-                written.append(((left + _CARD / 2, top + words / 2), (_CARD, words)))
-            top += height + _GAP
+            row = {
+                place: _wrapped([codes[p] for p in codes if p in board.neighbours[place]])
+                for place in places[first : first + _COLUMNS]
+            }
+            bottom = top + _NAME_ROW + _LINE * max(map(len, row.values()), default=1) + _SEAT_ROW
+            for column, (place, borders) in enumerate(row.items()):
+                left = _LEFT + column * (_WIDE + _GAP)
+                cards.append(_Card(place, codes[place], borders, left, top, bottom))
+            top = bottom + _GAP
         if n:
-            sectors[n] = _sector(start, top - _GAP, "".join(outlines[place] for place in places))
-    room = Room(top)
-    for centre, size in written:
-        room.take(centre, size)
-    room.take((_LEFT / 2, top / 2), (_LEFT, top))
-    tabs = tag("path", d="".join(sector.tab for sector in sectors.values()), fill=symbols.RIM)
-    return Chart(top, tabs + "".join(ground), "".join(names), outlines, seats, sectors, room, notes)
-
-
-def _inside_out(board: Board, sector: int) -> list[str]:
-    from_sink = board.distances(board.sink, None)
-    return sorted((p for p, n in board.sector_of.items() if n == sector), key=from_sink.__getitem__)
+            sectors[n] = _sector(start, top - _GAP, cards[dealt:])
+    return cards, sectors, top
 
 
 def _letters() -> Iterator[str]:
     return ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
 
 
-def _wrapped(words: list[str]) -> list[str]:
-    lines = words[:1]
-    for word in words[1:]:
-        if width_of(f"{lines[-1]} {word}", _SMALL) <= _CARD - 22:
-            lines[-1] += f" {word}"
+def _wrapped(codes: list[str]) -> list[str]:
+    lines = ["to"]
+    for code in codes:
+        if width_of(f"{lines[-1]} {code}", _SMALL) <= _WIDE - 16:
+            lines[-1] += f" {code}"
         else:
-            lines.append(word)
+            lines.append(code)
     return lines
 
 
-def _box(left: float, top: float, width: float, height: float) -> str:
-    right, bottom = left + width, top + height
-    return ring([(left, top), (right, top), (right, bottom), (left, bottom)])
+def _box(left: float, top: float, right: float, bottom: float) -> list[Point]:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def _card(board: Board, place: str, outline: str, seat: Point) -> str:
-    territory = board.territories[board.territory_of[place]]
-    card = tag("path", d=outline, fill=TINTS[territory.terrain].fills[0])
+def _face(board: Board, card: _Card) -> str:
+    territory = board.territories[board.territory_of[card.place]]
+    face = tag("path", d=ring(card.corners), fill=TINTS[territory.terrain].fills[0])
     if territory.terrain is Terrain.STRONGHOLD:
-        card += symbols.battlements(outline)
-    if territory.spice and territory.spice_sector == board.sector_of[place]:
-        card += at(seat, symbols.SPICE_SITE)
-    return card
+        face += symbols.battlements(ring(card.corners))
+    if territory.spice and territory.spice_sector == board.sector_of[card.place]:
+        face += at(card.seats[0], symbols.SPICE_SITE)
+    return face
 
 
-def _small_print(code: str, borders: list[str], left: float, top: float) -> str:
-    lines = [text(each, left + 8, top + 38 + _LINE * n, _SMALL) for n, each in enumerate(borders)]
-    return tag("g", text(code, left + 8, top + 16, 19) + "".join(lines), text_anchor="start")
+def _writing(card: _Card) -> tuple[Name, bool]:
+    """All the words on a card, and whether the place's name is there in full."""
+    left, top, height = card.left + 8, card.top + 17, _NAME_ROW + _LINE * len(card.borders) - 6
+    start = left + width_of(card.code, _SMALL) + 8
+    room = card.left + _WIDE - 6 - start
+    size = next((n for n in range(21, 13, -1) if width_of(card.place, n) <= room), 14)
+    name = clipped(card.place, size, room)
+    lines = [text(card.code, left, top, _SMALL), text(name, start, top, size)]
+    lines += [text(each, left, top + 22 + _LINE * n, _SMALL) for n, each in enumerate(card.borders)]
+    frame = Frame(card.left + _WIDE / 2, card.top + 4 + height / 2, _WIDE - 8, height, 0, size)
+    return Name(frame, tag("g", "".join(lines), text_anchor="start")), name == card.place
 
 
-def _sector(top: float, bottom: float, area: str) -> Sector:
+def _sector(top: float, bottom: float, cards: list[_Card]) -> Sector:
     x, y = _LEFT / 2, (top + bottom) / 2
-    tab = _box(_GAP, top, _LEFT - 2 * _GAP, bottom - top)
-    return Sector(area, tab, (x, y), ((x, y - 26), (x, y + 26)))
+    area = "".join(ring(card.corners) for card in cards)
+    tab = ring(_box(_GAP, top, _LEFT - _GAP, bottom))
+    return Sector(area, "", tab, (x, y), ((x, y - 29), (x, y + 29)))

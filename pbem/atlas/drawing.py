@@ -3,23 +3,24 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from html import escape
+from typing import NamedTuple
 
 from engine.board import Board
 from engine.view import View
 from pbem.atlas import symbols
-from pbem.atlas.arrows import Arrow, route, shaft, tally
+from pbem.atlas.arrows import Arrow, head, route, shaft, straight, tally
 from pbem.atlas.badges import Badge, badges
 from pbem.atlas.chart import Chart
 from pbem.atlas.compass import WIDTH
 from pbem.atlas.counters import Layout, anchor, counters, lay_out, tethers
 from pbem.atlas.diagram import diagram
-from pbem.atlas.legend import heading, legend, legend_height
+from pbem.atlas.legend import heading, key, legend_height, roll_call
 from pbem.atlas.lettering import FONT_FAMILY
 from pbem.atlas.links import link_layer, summary
 from pbem.atlas.outlines import outlines_for
 from pbem.atlas.planet import planet
 from pbem.atlas.room import Room
-from pbem.atlas.storm import storm
+from pbem.atlas.storm import sector_numbers, storm
 from pbem.atlas.svg import at, num, tag, title
 from pbem.atlas.symbols import INK, MARKED, NIGHT, PAPER
 
@@ -28,6 +29,17 @@ from pbem.atlas.symbols import INK, MARKED, NIGHT, PAPER
 def chart_of(board: Board) -> Chart:
     outlines = outlines_for(board)
     return planet(board, outlines) if outlines else diagram(board)
+
+
+class Drawing(NamedTuple):
+    """Layers of markup, from the bottom up. Only `position` is new each time."""
+
+    height: float
+    under: str
+    storm: str
+    position: str
+    over: str
+    layout: Layout
 
 
 def draw_svg(
@@ -43,32 +55,63 @@ def draw_svg(
     `links` gives places an address each. `marked` places are where forces can go, and
     `selected` ones where they start. A place that the board lacks raises `KeyError`.
     """
+    drawing = draw(view, arrows, marked, selected)
+    layout, layers = drawing.layout, drawing.under + drawing.storm + drawing.position + drawing.over
+    name = f"Map of {view.pack.name}, round {view.public.round}"
+    about = title(name) + tag("desc", escape(summary(view, layout)))
+    taps = link_layer(view, chart_of(view.board), layout, links, marked, selected) if links else ""
+    return document(
+        about + picture(layers) + taps,
+        drawing.height,
+        # An image's contents are hidden from a screen reader, so one with links is a group.
+        role="group" if links else "img",
+        aria_label=name,
+    )
+
+
+def draw(
+    view: View,
+    arrows: Sequence[Arrow] = (),
+    marked: Collection[str] = (),
+    selected: Collection[str] = (),
+) -> Drawing:
     chart, worn = chart_of(view.board), badges(view)
     room = chart.room.copy()
+    corners = heading(view, room)
     layout = lay_out(view, chart, list(worn), room)
     blades = _blades(view, chart, layout, room)
-    shafts, tallies = _arrows(arrows, chart, layout, worn, room)
-    height = chart.height + legend_height(chart)
+    shafts, tips, courses = _arrows(arrows, chart, layout, worn, room)
+    courses += [straight(tray.pin, tray.centre) for tray in layout.trays.values()]
     battles = [place for battle in view.public.battles for place in battle.ground]
-    layers = [
-        tag("rect", width=WIDTH, height=height, rx=14, fill=NIGHT),
-        chart.ground,
-        storm(view, chart),
+    position = [
         _highlight(chart, marked, "#7fe3e0", MARKED, 3),
         symbols.contested(_outline(chart, battles)),
         _highlight(chart, selected, PAPER, INK, 6),
-        heading(view),
+        corners,
         shafts,
         tethers(layout),
-        tag("g", chart.names, fill=INK),
+        _halos(chart, courses),
         counters(layout, worn),
         blades,
-        tallies,
-        legend(view, chart, worn),
+        tips,
+        roll_call(view, chart, worn),
     ]
-    picture = tag(
+    height = chart.height + legend_height(chart)
+    night = tag("rect", width=WIDTH, height=height, rx=14, fill=NIGHT)
+    under = night + chart.ground + sector_numbers(chart) + key(chart)
+    over = tag("g", "".join([name.markup for name in chart.names]), fill=INK)
+    return Drawing(height, under, storm(view, chart), "".join(position), over, layout)
+
+
+def document(markup: str, height: float, **attributes: str) -> str:
+    box = f"0 0 {WIDTH} {num(height)}"
+    return tag("svg", markup, xmlns="http://www.w3.org/2000/svg", viewBox=box, **attributes)
+
+
+def picture(layers: str) -> str:
+    return tag(
         "g",
-        "".join(layers),
+        layers,
         aria_hidden="true",
         font_family=f"'{FONT_FAMILY}', 'Arial Narrow', sans-serif",
         font_weight="normal",
@@ -77,18 +120,15 @@ def draw_svg(
         stroke_linejoin="round",
         stroke_linecap="round",
     )
-    name = f"Map of {view.pack.name}, round {view.public.round}"
-    about = title(name) + tag("desc", escape(summary(view, layout)))
-    taps = link_layer(view, chart, layout, links, marked, selected) if links else ""
-    return tag(
-        "svg",
-        about + picture + taps,
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {num(height)}",
-        # An image's contents are hidden from a screen reader, so one with links is a group.
-        role="group" if links else "img",
-        aria_label=name,
-    )
+
+
+def _halos(chart: Chart, courses: list[list[complex]]) -> str:
+    """Keep a name readable where a line runs behind it."""
+    points = [
+        each for course in courses for each in course if chart.room.is_taken((each.real, each.imag))
+    ]
+    crossed = [name.markup for name in chart.names if name.frame.holds_any(points)]
+    return tag("g", "".join(crossed), fill=PAPER, stroke=PAPER, stroke_width=5)
 
 
 def _outline(chart: Chart, places: Collection[str]) -> str:
@@ -112,13 +152,15 @@ def _blades(view: View, chart: Chart, layout: Layout, room: Room) -> str:
 
 def _arrows(
     arrows: Sequence[Arrow], chart: Chart, layout: Layout, worn: dict[str, Badge], room: Room
-) -> tuple[str, str]:
-    shafts, tallies = [], []
+) -> tuple[str, str, list[list[complex]]]:
+    """Their shafts, their heads and tallies, and the points that they pass through."""
+    shafts, tips, courses = [], [], []
     for faction, origin, to, count in arrows:
         start = None if origin is None else anchor(layout, chart, origin, faction)
         curve = route(start, anchor(layout, chart, to, faction), room)
         colour, arrives = worn[faction].colour, origin is None
+        courses.append(curve)
         shafts.append(shaft(curve, colour, dashed=arrives))
-        words = f"{worn[faction].letter}{'+' if arrives else ' '}{count}"
-        tallies.append(tally(curve, words, colour, room, at_tail=arrives))
-    return "".join(shafts), "".join(tallies)
+        words = f"{worn[faction].letter}{'+' if arrives else '×'}{count}"
+        tips.append(head(curve, colour) + tally(curve, words, colour, room, at_tail=arrives))
+    return "".join(shafts), "".join(tips), courses

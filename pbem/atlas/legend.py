@@ -5,27 +5,31 @@ from functools import cache
 from engine.traits import Terrain
 from engine.view import View
 from pbem.atlas import symbols
-from pbem.atlas.arrows import shaft
+from pbem.atlas.arrows import head, shaft
 from pbem.atlas.badges import Badge
 from pbem.atlas.chart import Chart
 from pbem.atlas.compass import WIDTH
 from pbem.atlas.lettering import clipped, width_of
-from pbem.atlas.svg import at, tag, text
+from pbem.atlas.room import Room
+from pbem.atlas.svg import at, hatch, ring, tag, text
 from pbem.atlas.symbols import BRASS, PAPER, TEXTURES, TINTS
 
 _MARGIN = 22
 _SIZE = 21
 _ROW = 38
 _NOTE = 26
-_SWATCH = "M-15-12h30v24h-30z"
-_COLUMNS = (0, 165, 340, 525, 665, 815)
+_CORNERS = [(-15, -12), (15, -12), (15, 12), (-15, 12)]
+_SWATCH = ring(_CORNERS)
+_COLUMNS = (0, 140, 315, 495, 640, 808)
 
 
 def legend_height(chart: Chart) -> float:
     return 3 * _ROW + 24 + _NOTE * len(_note_rows(chart))
 
 
-def heading(view: View) -> str:
+def heading(view: View, room: Room) -> str:
+    room.take((130, 38), (240, 40))
+    room.take((WIDTH - 100, 52), (170, 66))
     right, rounds = WIDTH - _MARGIN, f"Round {view.public.round} of {view.pack.rules.rounds}"
     name = view.pack.name.upper()
     size = 38 if width_of(name, 38) <= 230 else 24
@@ -33,12 +37,17 @@ def heading(view: View) -> str:
         text(clipped(name, size, 230), _MARGIN, 38, size, fill=BRASS, text_anchor="start")
         + text(rounds, right, 36, 28, fill=BRASS, text_anchor="end")
         + text(
-            f"Storm in {view.public.storm}", right, 69, 24, fill=symbols.THREAT, text_anchor="end"
+            f"Storm: sector {view.public.storm}",
+            right,
+            69,
+            24,
+            fill=symbols.THREAT,
+            text_anchor="end",
         )
     )
 
 
-def legend(view: View, chart: Chart, badges: dict[str, Badge]) -> str:
+def roll_call(view: View, chart: Chart, badges: dict[str, Badge]) -> str:
     top, column = chart.height + 26, (WIDTH - 2 * _MARGIN) / len(badges)
     drawn = []
     for n, (faction, badge) in enumerate(badges.items()):
@@ -46,7 +55,12 @@ def legend(view: View, chart: Chart, badges: dict[str, Badge]) -> str:
         size = 26 if width_of(name, 26) <= column - 52 else 18
         drawn.append(at((left + 17, top), symbols.counter(badge, badge.letter)))
         drawn.append(_words(clipped(name, size, column - 52), left + 44, top, size))
-    drawn.append(at((_MARGIN, top + _ROW + 6), _key()))
+    return "".join(drawn)
+
+
+def key(chart: Chart) -> str:
+    top = chart.height + 26
+    drawn = [at((_MARGIN, top + _ROW + 6), _symbols())]
     for row, notes in enumerate(_note_rows(chart)):
         drawn.append(_words(notes, _MARGIN, top + 3 * _ROW + 2 + _NOTE * row, _SIZE))
     return "".join(drawn)
@@ -75,11 +89,15 @@ def _swatch(terrain: Terrain) -> str:
     return ground + tag("path", d=marks, fill="none", stroke=tints.marks, stroke_width=1.6)
 
 
+def _arrow(*, dashed: bool) -> str:
+    course = [complex(-21), complex(41)]
+    return at((0, 0), shaft(course, symbols.INK, dashed=dashed) + head(course, symbols.INK), 0.6)
+
+
 @cache
-def _key() -> str:
+def _symbols() -> str:
     sand = tag("path", d=_SWATCH, fill=TINTS[Terrain.SAND].fills[0])
     storm = tag("path", d=_SWATCH, fill=symbols.STORM) + at((0, 0), symbols.WHIRL, 0.8)
-    short, long = [complex(x) for x in (-28, 10, 48)], [complex(x) for x in (-28, 10, 48)]
     rows = [
         {
             "Sand": _swatch(Terrain.SAND),
@@ -91,21 +109,17 @@ def _key() -> str:
         },
         {
             "Storm": storm,
-            "May be hit": tag("path", d=_SWATCH, fill=symbols.THREAT),
-            "Sector line": sand
-            + tag(
-                "path",
-                d="M0-10v22",
-                stroke=symbols.BORDER,
-                stroke_width=1.6,
-                stroke_dasharray="3 5",
-            ),
-            "Move": at((0, 0), shaft(short, symbols.INK, dashed=False), 0.6),
-            "Arrival": at((0, 0), shaft(long, symbols.INK, dashed=True), 0.6),
+            "May be hit": sand + symbols.threatened(hatch(_CORNERS, 9)),
+            "Sector line": sand + symbols.sector_lines("M0-10v22"),
+            "Moved": sand + _arrow(dashed=False),
+            "Arrived": sand + _arrow(dashed=True),
+            "At the pin": sand
+            + symbols.PIN
+            + tag("path", d="M0 0h15", stroke=symbols.INK, stroke_width=3),
         },
     ]
     return "".join(
         at((left + 17, _ROW * row), symbol) + _words(words, left + 44, _ROW * row, _SIZE)
         for row, entries in enumerate(rows)
-        for left, (words, symbol) in zip(_COLUMNS, entries.items(), strict=False)
+        for left, (words, symbol) in zip(_COLUMNS, entries.items(), strict=True)
     )

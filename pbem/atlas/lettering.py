@@ -1,8 +1,10 @@
 """The bundled font, and names fitted into the room that they have."""
 
+from cmath import rect
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import combinations, pairwise
+from math import radians
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,6 +30,19 @@ class Frame(NamedTuple):
     height: float
     angle: float
     size: int
+
+    def holds_any(self, points: list[complex]) -> bool:
+        centre, turn = complex(self.x, self.y), rect(1, -radians(self.angle))
+        across, down = self.width / 2 + 3, self.height / 2 + 3
+        local = [(point - centre) * turn for point in points]
+        return any(abs(each.real) <= across and abs(each.imag) <= down for each in local)
+
+
+class Name(NamedTuple):
+    """Words as set, and the box that they fill."""
+
+    frame: Frame
+    markup: str
 
 
 @cache
@@ -76,17 +91,19 @@ def clipped(words: str, size: float, room: float) -> str:
     return f"{words}…"
 
 
-def label(name: str, frame: Frame) -> str | None:
+def label(name: str, frame: Frame) -> Name | None:
     """The name, as large as fits the frame; None if that is too small to read."""
     for size in range(frame.size, SMALLEST - 1, -1):
         for lines in wrappings(name):
             width, height = extent(lines, size)
             if width <= frame.width and height <= frame.height:
-                return _set(lines, size, frame)
+                filled = frame._replace(width=width, height=height, size=size)
+                return Name(filled, _set(lines, filled))
     return None
 
 
-def _set(lines: tuple[str, ...], size: int, frame: Frame) -> str:
+def _set(lines: tuple[str, ...], frame: Frame) -> str:
+    size = frame.size
     # Descenders hang lower than capitals stand, so lift the block to centre its ink.
     top = -LEADING * size * (len(lines) - 1) / 2 - 0.08 * size
     rows = [svg.text(line, 0, top + LEADING * size * row, size) for row, line in enumerate(lines)]

@@ -8,10 +8,10 @@ from engine.traits import Terrain
 from pbem.atlas import symbols
 from pbem.atlas.chart import Chart, Sector
 from pbem.atlas.compass import CENTRE, RADIUS, RIM, WIDTH, band, point
-from pbem.atlas.lettering import label
+from pbem.atlas.lettering import Name, label
 from pbem.atlas.outlines import Land, Outlines
 from pbem.atlas.room import Room
-from pbem.atlas.svg import at, line, num, ring, tag
+from pbem.atlas.svg import at, hatch, line, num, ring, tag
 from pbem.atlas.symbols import BORDER, BRASS, TEXTURES, TINTS
 
 _MID_RIM = (RADIUS + RIM) / 2
@@ -23,6 +23,7 @@ def planet(board: Board, outlines: Outlines) -> Chart:
     sectors = {
         n: Sector(
             "".join(paths[place] for place, plot in plots.items() if plot.sector == n),
+            _gusts(n),
             band(n, RADIUS + 1, RIM - 1),
             point(n + 0.5, _MID_RIM),
             (point(n + 0.25, _MID_RIM), point(n + 0.75, _MID_RIM)),
@@ -30,8 +31,9 @@ def planet(board: Board, outlines: Outlines) -> Chart:
         for n in range(1, board.sectors + 1)
     }
     room = Room(WIDTH)
-    for land in lands.values():
-        room.take_frame(land.frame)
+    names, notes = _names(lands)
+    for name in names:
+        room.take_frame(name.frame)
     for sector in sectors.values():
         room.take(sector.number, (28, 24))
     sites = [
@@ -39,20 +41,35 @@ def planet(board: Board, outlines: Outlines) -> Chart:
         for each in board.territories.values()
         if each.spice
     ]
-    names, notes = _names(lands)
     dividers = "".join(line(divider) for land in lands.values() for divider in land.dividers)
     borders = "".join(ring(land.outline) for land in lands.values())
     ground = [
         _rim(board),
         *_terrain(board, lands),
-        tag("path", d=dividers, stroke=BORDER, stroke_width=1.4, stroke_dasharray="3 5"),
+        symbols.sector_lines(dividers),
         tag("path", d=borders, stroke=BORDER, stroke_width=2.2),
         *sites,
     ]
-    seats = {place: plot.seats for place, plot in plots.items()}
     return Chart(
-        WIDTH, tag("g", "".join(ground), fill="none"), names, paths, seats, sectors, room, notes
+        height=WIDTH,
+        ground=tag("g", "".join(ground), fill="none"),
+        names=names,
+        outlines=paths,
+        hatches={place: hatch(plot.outline, avoid=room.is_taken) for place, plot in plots.items()},
+        seats={place: plot.seats for place, plot in plots.items()},
+        sectors=sectors,
+        room=room,
+        notes=notes,
     )
+
+
+def _gusts(sector: int) -> str:
+    """Streaks that blow the way the storm goes."""
+    streaks = []
+    for n, radius in enumerate(range(128, RADIUS - 8, 17)):
+        start = sector + 0.06 + (n * 0.19) % 0.42
+        streaks.append(line([point(start + step * 0.115, radius) for step in range(5)]))
+    return "".join(streaks)
 
 
 def _rim(board: Board) -> str:
@@ -91,7 +108,7 @@ def _fills(board: Board) -> dict[str, str]:
     return fills
 
 
-def _names(lands: dict[str, Land]) -> tuple[str, list[str]]:
+def _names(lands: dict[str, Land]) -> tuple[list[Name], list[str]]:
     """A name that is too long for its territory goes in the legend, and leaves a mark."""
     labels, notes, numbers = [], [], count(1)
     for name, land in lands.items():
@@ -99,6 +116,7 @@ def _names(lands: dict[str, Land]) -> tuple[str, list[str]]:
         if drawn is None:
             mark = f"({next(numbers)})"
             notes.append(f"{mark} {name}")
-            drawn = label(mark, land.frame) or ""
-        labels.append(drawn)
-    return "".join(labels), notes
+            drawn = label(mark, land.frame)
+        if drawn:
+            labels.append(drawn)
+    return labels, notes

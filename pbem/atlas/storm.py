@@ -8,6 +8,8 @@ from pbem.atlas.chart import Chart
 from pbem.atlas.svg import at, tag, text
 from pbem.atlas.symbols import BRASS, NIGHT, PAPER, STORM, THREAT, WHIRL, threatened
 
+_SIZE = 26
+
 
 def storm_reach(view: View) -> list[int]:
     """The sectors ahead of the storm that its next move may sweep, nearest first (rule 2.3)."""
@@ -25,15 +27,20 @@ def storm_reach(view: View) -> list[int]:
 
 def storm(view: View, chart: Chart) -> str:
     reach, here = storm_reach(view), chart.sectors[view.public.storm]
-    sand = "".join(chart.outlines[place] for n in reach for place in view.board.sand_in(n))
+    sand = "".join(chart.hatches[place] for n in reach for place in view.board.sand_in(n))
     drawn = [
         threatened(sand),
         tag("path", d="".join(chart.sectors[n].tab for n in reach), fill=THREAT),
-        tag("path", d=here.area, fill=STORM, fill_opacity=0.42),
+        tag("path", d=here.area, fill=STORM, fill_opacity=0.45),
+        tag("path", d=here.gusts, fill="none", stroke=PAPER, stroke_width=2, stroke_opacity=0.45),
         tag("path", d=here.tab, fill=STORM, stroke=PAPER, stroke_width=2.5),
         *(at(flank, WHIRL) for flank in here.flanks),
+        text(str(view.public.storm), *here.number, _SIZE, fill=PAPER),
+        *(text(str(n), *chart.sectors[n].number, _SIZE, fill=NIGHT) for n in reach),
     ]
-    for n, sector in chart.sectors.items():
-        colour = PAPER if sector is here else NIGHT if n in reach else BRASS
-        drawn.append(text(str(n), *sector.number, 26, fill=colour))
     return "".join(drawn)
+
+
+def sector_numbers(chart: Chart) -> str:
+    numbers = [text(str(n), *sector.number, _SIZE) for n, sector in chart.sectors.items()]
+    return tag("g", "".join(numbers), fill=BRASS)

@@ -1,8 +1,9 @@
 """SVG elements as text. Every name and address passes through `escape` here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
+from math import ceil
 
 Point = tuple[float, float]
 
@@ -48,3 +49,24 @@ def line(points: Sequence[Point]) -> str:
 
 def ring(points: Sequence[Point]) -> str:
     return line(points) + "z"
+
+
+def hatch(
+    outline: Sequence[Point], pitch: int = 13, avoid: Callable[[Point], bool] = lambda _: False
+) -> str:
+    """Diagonal lines that fill an outline. A <pattern> needs an id, which two maps would share."""
+    crossings: dict[int, list[float]] = {}
+    for (x, y), (next_x, next_y) in pairwise([*outline, outline[0]]):
+        start, end = (x + y) / pitch, (next_x + next_y) / pitch
+        for n in range(ceil(min(start, end)), ceil(max(start, end))):
+            crossing = x + (next_x - x) * (n - start) / (end - start)
+            crossings.setdefault(n * pitch, []).append(crossing)
+    strokes = []
+    for diagonal, found in crossings.items():
+        xs = sorted(map(round, found))
+        for left, right in zip(xs[::2], xs[1::2], strict=True):
+            for avoided, run in groupby([(x, diagonal - x) for x in range(left, right, 2)], avoid):
+                (x, y), *rest = run
+                if rest and not avoided:
+                    strokes.append(f"M{x} {y}l{2 * len(rest)}-{2 * len(rest)}")
+    return "".join(strokes)

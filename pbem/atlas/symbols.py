@@ -79,6 +79,8 @@ def spice(words: str) -> str:
 
 SPICE_SITE = tag("path", d=_star(8, 9, 3.5), fill="#cf6a10")
 
+PIN = tag("circle", r=6.5, fill=INK, stroke=PAPER, stroke_width=1.5)
+
 BLADES = tag("circle", r=13, fill=BATTLE, stroke=PAPER, stroke_width=2) + tag(
     "path", d="M-7 7L7-7M7 7L-7-7M-7 2l5 5M7 2l-5 5", stroke=PAPER, stroke_width=2.2, fill="none"
 )
@@ -104,8 +106,12 @@ def battlements(outline: str) -> str:
     )
 
 
-def threatened(outline: str) -> str:
-    return tag("path", d=outline, fill=STORM, fill_opacity=0.13)
+def threatened(hatches: str) -> str:
+    return tag("path", d=hatches, stroke="#9a7fe0", stroke_width=1.6, stroke_opacity=0.75)
+
+
+def sector_lines(path: str) -> str:
+    return tag("path", d=path, stroke=BORDER, stroke_width=1.4, stroke_dasharray="3 5")
 
 
 def contested(outline: str) -> str:

@@ -1,6 +1,6 @@
 """Positions to draw, set up directly so that they need not be reachable in play."""
 
-from engine.packs import default_pack
+from engine.packs import default_pack, read_pack
 from engine.setting import Setting
 from engine.state import Battle, Holdings, Options, Phase, Public, Secrets
 from engine.view import View
@@ -44,3 +44,18 @@ def crowded(places=("Sihaya Ridge", "False Wall East 9", "Wind Pass North 17", "
         key: dict.fromkeys(places, 20 - 6 * n) for n, key in enumerate(default_pack().factions)
     }
     return position(forces=forces, spice=dict.fromkeys(places, 12), storm=8)
+
+
+def edited(*swaps):
+    """The default pack with each (old, new) text replaced."""
+    source = default_pack().source
+    for old, new in swaps:
+        assert old in source
+        source = source.replace(old, new)
+    return read_pack(source)
+
+
+def rebordered():
+    return edited(
+        ('"Red Chasm" = ["South Mesa 6"]', '"Red Chasm" = ["South Mesa 6", "Gara Kulon"]')
+    )

@@ -16,7 +16,7 @@ from engine.traits import Terrain
 from pbem.atlas.lettering import Frame
 from pbem.atlas.outlines import DATA_FILE
 from pbem.atlas.svg import Point
-from tools.atlas.fitting import gap, grid, name_frame, seats_in, widened
+from tools.atlas.fitting import box, gap, grid, name_frame, seats_in, widened
 from tools.atlas.shapes import polygons
 
 
@@ -25,7 +25,12 @@ def main() -> None:
     plots = polygons(board)
     lands = {name: _joined([plots[p] for p in places]) for name, places in board.places.items()}
     frames = {
-        name: name_frame(name, land, [(plots[p], _seats_due(board, p)) for p in board.places[name]])
+        name: name_frame(
+            name,
+            land,
+            [(plots[p], _seats_due(board, p)) for p in board.places[name]],
+            8 if name in board.strongholds else 2.5,
+        )
         for name, land in lands.items()
     }
     seats: dict[str, list[Point]] = {}
@@ -51,7 +56,10 @@ def main() -> None:
             "dividers": [
                 _flat(part.coords)
                 for one, other in pairwise(board.places[name])
-                for part in shapely.get_parts(shapely.line_merge(plots[one] & plots[other]))
+                for part in shapely.get_parts(
+                    shapely.line_merge(plots[one] & plots[other]) - box(frames[name]).buffer(3)
+                )
+                if part.length > 4
             ],
             "scatter": _flat(_scatter(land, frames[name])),
             "outline": _flat(land.exterior.coords[:-1]),

@@ -1,7 +1,6 @@
 """Share each territory between its name and seats for counters."""
 
 from math import ceil, cos, radians, sin
-from typing import Any
 
 import numpy as np
 import shapely
@@ -34,9 +33,9 @@ def gap(frame: Frame, points: Points) -> Points:
     return np.asarray(np.hypot(beyond[:, 0], beyond[:, 1]))
 
 
-def name_frame(name: str, land: Polygon, plots: list[tuple[Polygon, int]]) -> Frame:
+def name_frame(name: str, land: Polygon, plots: list[tuple[Polygon, int]], margin: float) -> Frame:
     """Large, level and central, but first leave each plot the seats that it is due."""
-    room = land.buffer(-2.5)
+    room = land.buffer(-margin)
     shapely.prepare(room)
     centres = grid(land, 3, 9)
     depth = shapely.distance(land.exterior, shapely.points(centres))
@@ -104,13 +103,15 @@ def widened(frame: Frame, land: Polygon, seats: list[Point]) -> Frame:
     """Take what room is left, for a pack that gives the territory a longer name."""
     room = land.buffer(-2.5)
     for _ in range(20):
-        for grown in ({"width": frame.width + 4}, {"height": frame.height + 1}):
-            changes: dict[str, Any] = grown
-            wider = frame._replace(**changes)
-            box = Polygon(_corners(wider.width, wider.height, wider.angle) + np.array(wider[:2]))
-            if room.contains(box) and gap(wider, np.array(seats)).min() >= _FROM_NAME:
+        for across, down in ((4, 0), (0, 1)):
+            wider = frame._replace(width=frame.width + across, height=frame.height + down)
+            if room.contains(box(wider)) and gap(wider, np.array(seats)).min() >= _FROM_NAME:
                 frame = wider
     return frame
+
+
+def box(frame: Frame) -> Polygon:
+    return Polygon(_corners(frame.width, frame.height, frame.angle) + np.array(frame[:2]))
 
 
 def _tilt(angle: int) -> float:
