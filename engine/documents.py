@@ -33,7 +33,7 @@ def decode(content: bytes | str) -> str:
         try:
             content = content.decode("utf-16" if wide else "utf-8")
         except UnicodeDecodeError as error:
-            line = content[: error.start].count(b"\n") + 1
+            line = error.object[: error.start].count(b"\n") + 1
             raise DocumentError([f"line {line}: not UTF-8; save the file as UTF-8"]) from None
     return content.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

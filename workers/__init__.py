@@ -1,0 +1,3 @@
+"""The Celery app, and the entry point that hands its dispatcher to the use cases."""
+
+__all__: list[str] = []

@@ -85,11 +85,10 @@ def _why_not(
     if not free:
         return Illegal(move, f"Your forces in {move.origin} are under the storm", "2.5")
     beyond = board.distances(goals[0], None)
-    nearest = [
-        replace(plain, count=min(move.count or held[p], held[p]), to=view.spot(place))
-        for p in free[:1]
-        for place in sorted(board.reach(p, storm, steps), key=beyond.__getitem__)[:1]
-    ]
+    beside = board.neighbours[goals[0]]
+    closest = sorted(board.reach(free[0], storm, steps), key=lambda p: (beyond[p], p not in beside))
+    count = min(move.count or held[free[0]], held[free[0]])
+    nearest = [replace(plain, count=count, to=view.spot(place)) for place in closest[:1]]
     direct = min(board.distances(p, None)[goal] for p in free for goal in goals)
     if set(goals) <= set(origins):
         return Illegal(move, f"Those forces are in {move.to} already", "6.6")
@@ -188,8 +187,8 @@ class MoveForces(Decision):
         starts = []
         for landing in landings(view, sheet.get(ShipForces.slot, ())):
             held = dict(view.mine.forces)
-            if landing.count:
-                held[landing.place] = held.get(landing.place, 0) + landing.count
+            if landing.forces:
+                held[landing.place] = held.get(landing.place, 0) + landing.forces
             starts.append(held)
         starts.append(dict(view.mine.forces))
         notes = []

@@ -122,7 +122,9 @@ class MakePlan(Decision):
         leaders = free_leaders(view, view.me, battle.territory) or held_as(view, Use.HERO)
         leader = max(leaders, key=strength.__getitem__, default=None)
         rivals = free_leaders(view, opponent, battle.territory)
-        against = view.forces_on(opponent, battle.ground) + max([0, *map(strength.__getitem__, rivals)])
+        against = view.forces_on(opponent, battle.ground) + max(
+            [0, *map(strength.__getitem__, rivals)]
+        )
         needed = against + (battle.first != view.me) - (strength[leader] if leader else 0)
         dial = max(0, min(needed, view.forces_on(view.me, battle.ground) - 1))
         return [armed(view, battle, dial, leader)]

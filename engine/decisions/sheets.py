@@ -167,7 +167,9 @@ def read(view: View, text: str) -> Reading:
     try:
         return read_orders(view.setting, text)
     except OrderError as error:
-        error.suggestions = error.suggestions or tuple(map(str, example(view) if view.slots else ()))
+        error.suggestions = error.suggestions or tuple(
+            map(str, example(view) if view.slots else ())
+        )
         raise
 
 
@@ -189,7 +191,7 @@ def _explained(view: View, earlier: Sheet, reading: Reading, error: Illegal) -> 
         try:
             named = sort(view, [*context, instead], earlier)
             # Later slots may have faults of their own, which are not this line's.
-            kept = {s: o for s, o in earlier.items() if s is not Slot.MOVE}
+            kept: Sheet = {s: o for s, o in earlier.items() if s is not Slot.MOVE}
             check(view, {**kept, **named})
         except Illegal:
             return False

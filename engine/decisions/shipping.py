@@ -18,7 +18,7 @@ class Closed(Illegal):
 
 class Landing(NamedTuple):
     place: str
-    count: int
+    forces: int
     cost: int
 
 
@@ -145,7 +145,9 @@ class ShipForces(Decision):
                 f"ship up to {forces(most_shipped(view))} to one territory, at {price} spice each"
             )
         if view.has(Trait.DEPLOYS):
-            ways.append(f"deploy up to {forces(most_deployed(view))} to the {view.board.sink}, free")
+            ways.append(
+                f"deploy up to {forces(most_deployed(view))} to the {view.board.sink}, free"
+            )
         has = f"You have {view.mine.spice} spice and {forces(view.mine.reserves)} in reserve."
         return f"{has} You may {', or '.join(ways)}."
 

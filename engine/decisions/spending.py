@@ -126,7 +126,7 @@ class ReviveForces(Decision):
     def example(self, view: View) -> list[Order]:
         if view.mine.tanks:
             return [Revive((min(view.mine.tanks, view.pack.rules.free_revivals),))]
-        return [Revive((leader,)) for leader in self.choices(view)["leaders"]][:1]
+        return [Revive((leader,)) for leader in list(self.choices(view)["leaders"])[:1]]
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[str]:
         tanks, dead = view.mine.tanks, list(view.mine.dead_leaders)

@@ -46,7 +46,7 @@ FORMS = {
 }
 PARTS = tuple(part.value for part in Part)
 _SLOTS = {slot.value: slot for slot in Slot} | {"deploy": Slot.SHIP, "play": Slot.CARDS}
-_NOTHING = (("none",), ("nothing",), ("pass",), ("no",), ("nobody",))
+_NOTHING: tuple[Words, ...] = (("none",), ("nothing",), ("pass",), ("no",), ("nobody",))
 _JOINS = (",", "and", "with")
 Step = TypeVar("Step", Ship, Move)
 
@@ -247,7 +247,11 @@ class Grammar:
             rest = _trim(rest[:-2], ",")
         cards = self.names.market_cards
         size = next(
-            (n for n in range(len(rest), 0, -1) if rest[:n] in self.meant or cards.fitting(rest[:n])),
+            (
+                n
+                for n in range(len(rest), 0, -1)
+                if rest[:n] in self.meant or cards.fitting(rest[:n])
+            ),
             1,
         )
         card = self.name(cards, rest[:size])

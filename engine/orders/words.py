@@ -8,8 +8,8 @@ RESERVED = frozenset(
     {"else", "from", "dial", "leader", "weapon", "defense", "traitor", "against", "if", "and"}
 )
 FILLER = frozenset(
-    "the my of please force forces troop troops unit units men card cards market "
-    "sector sectors".split()
+    "the my of please force forces troop troops unit units men card cards market sector "
+    "sectors".split()
 )
 _SPELLINGS = {
     "defence": "defense",

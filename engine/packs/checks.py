@@ -159,9 +159,15 @@ def _names(file: PackFile) -> Iterator[Fault]:
     groups: list[list[tuple[tuple[object, ...], str]]] = [
         [(("board", "territories", name), name) for name in file.board.territories],
         [(("factions", key, "name"), each.name) for key, each in file.factions.items()],
-        [(("factions", k, "leaders", n), n) for k, f in file.factions.items() for n in f.leaders]
-        + [(("battle_deck", name), name) for name in file.battle_deck]
-        + [(("market_deck", name), name) for name in file.market_deck],
+        [
+            *(
+                (("factions", k, "leaders", n), n)
+                for k, f in file.factions.items()
+                for n in f.leaders
+            ),
+            *((("battle_deck", name), name) for name in file.battle_deck),
+            *((("market_deck", name), name) for name in file.market_deck),
+        ],
         list(
             {
                 card.kind: (("battle_deck", name, "kind"), card.kind)

@@ -22,7 +22,7 @@ class Side:
 
 
 def fight(table: Table, battle: Battle) -> None:
-    first, second = sides = [reveal(table, faction) for faction in battle.sides]  # rule 7.9
+    first, second = sides = [reveal(table, battle, side) for side in battle.sides]  # rule 7.9
     pairs = ((first, second), (second, first))
     if betrayed := [victim for side, victim in pairs if holds_traitor(table, side, victim)]:
         betray(table, battle, sides, betrayed)
@@ -51,7 +51,7 @@ def fight(table: Table, battle: Battle) -> None:
             table.holdings[side.faction].fought_in[leader] = battle.territory  # rule 7.8
 
 
-def reveal(table: Table, faction: str) -> Side:
+def reveal(table: Table, battle: Battle, faction: str) -> Side:
     secrets = table.secrets[faction]
     plan, plays = secrets.plan, secrets.plan_cards
     assert plan is not None
@@ -60,6 +60,7 @@ def reveal(table: Table, faction: str) -> Side:
     table.announce(
         Kind.PLAN_SHOWN,
         faction=faction,
+        territory=battle.territory,
         dial=plan.dial,
         leader=plan.leader,
         weapon=plan.weapon,

@@ -1,0 +1,37 @@
+"""The command line. Each command's module is imported only when it runs, to start fast."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+import click
+
+# Each command's name, with "module:attribute" and the line that `--help` shows.
+Commands = Mapping[str, tuple[str, str]]
+
+COMMANDS: Commands = {
+    "adjudicate": ("pbem.cli.adjudicate:adjudicate", "Play one phase of a position file."),
+    "game": ("pbem.cli.game:game", "Create, list, show, export and verify games."),
+    "mail": ("pbem.cli.mail:mail", "Deliver, explain and trace mail."),
+    "pack": ("pbem.cli.pack:pack", "Show and check packs of components."),
+}
+
+
+class LazyGroup(click.Group):
+    def __init__(self, lazy: Commands, **options: Any) -> None:
+        super().__init__(**options)
+        self.lazy = lazy
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self.lazy)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.lazy:
+            return None
+        module, attribute = self.lazy[cmd_name][0].split(":")
+        command: click.Command = getattr(import_module(module), attribute)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, self.lazy[name][1]) for name in sorted(self.lazy)])

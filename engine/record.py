@@ -1,0 +1,111 @@
+"""A game's record: pack, options, seed and orders. It replays to the same game."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, Literal
+
+from pydantic import Field
+
+from engine.chance import seed_hash
+from engine.decisions import sheets
+from engine.documents import DocumentError, Section
+from engine.events import Event
+from engine.game import RULES_VERSION, Game, Turn
+from engine.orders.errors import OrderError
+from engine.orders.reader import read_orders
+from engine.packs import read_pack
+from engine.state import Options
+
+RECORD_FORMAT = 1
+
+
+class Entry(Section):
+    """One faction's orders in one wait. A `default` stood in for a missed deadline."""
+
+    wait: int
+    kind: Literal["order", "default"]
+    faction: str
+    text: str
+
+
+class Record(Section):
+    """`events` holds a digest of what followed each wait, from the opening on.
+
+    While a game runs, its public record has no seed, entries or digests: each would
+    give secrets away.
+    """
+
+    format: Literal[1]
+    rules_version: int
+    name: str = ""
+    pack: str
+    options: Options
+    seed_hash: str
+    seed: str | None = Field(pattern="^[0-9a-f]{64}$")
+    entries: list[Entry]
+    events: list[str]
+    winners: list[str]
+    report: list[str] = Field(default_factory=list)
+
+
+def entries_of(turn: Turn, missed: Sequence[str] = ()) -> list[Entry]:
+    return [
+        Entry(
+            wait=turn.wait,
+            kind="default" if faction in missed else "order",
+            faction=faction,
+            text=sheets.text_of(sheets.flat(sheet)),
+        )
+        for faction, sheet in turn.sheets.items()
+    ]
+
+
+def digest(events: Sequence[Event]) -> str:
+    plain: list[Any] = [[event.kind, event.facts, event.audience] for event in events]
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def replay(game: Game, entries: Sequence[Entry]) -> Iterator[Turn]:
+    """Play a fresh game through the entries, a wait at a time. Raises `DocumentError`."""
+    for wait, group in groupby(entries, key=lambda entry: entry.wait):
+        batch = list(group)
+        if wait != game.wait or sorted(e.faction for e in batch) != sorted(game.requests):
+            raise DocumentError([f"entries: those for wait {wait} are not what the game asks for"])
+        try:
+            orders = {e.faction: read_orders(game.setting, e.text).orders for e in batch}
+            yield game.resolve(orders, [e.faction for e in batch if e.kind == "default"])
+        except OrderError as error:
+            raise DocumentError([f'entries: wait {wait}: "{error.line}": {error}']) from None
+
+
+def verify(record: Record) -> Game:
+    """Replay a record, and raise `DocumentError` at the first thing that does not hold."""
+    if record.seed is None:
+        raise DocumentError(["seed: it stays secret while the game runs; export again at the end"])
+    seed = bytes.fromhex(record.seed)
+    if seed_hash(seed) != record.seed_hash:
+        raise DocumentError([f"seed: its hash is {seed_hash(seed)}, not {record.seed_hash}"])
+    try:
+        game = Game.start(read_pack(record.pack), record.options, seed)
+        digests = [digest(game.opening), *(digest(t.events) for t in replay(game, record.entries))]
+        if digests != record.events:
+            pairs = zip([*digests, "more"], [*record.events, "fewer"], strict=False)
+            wait = next(number for number, (ours, theirs) in enumerate(pairs) if ours != theirs)
+            raise DocumentError([f"events: wait {wait} replays to other events than were recorded"])
+        if list(game.winners) != record.winners:
+            raise DocumentError([f"winners: the replay gives {list(game.winners)}"])
+    except ValueError as error:
+        faults = list(error.faults) if isinstance(error, DocumentError) else [f"options: {error}"]
+        raise DocumentError(faults + version_note(record)) from None
+    return game
+
+
+def version_note(record: Record) -> list[str]:
+    if record.rules_version == RULES_VERSION:
+        return []
+    return [
+        f"rules_version: the game began under version {record.rules_version}, "
+        f"and this release replays it under version {RULES_VERSION}"
+    ]

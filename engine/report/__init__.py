@@ -1,0 +1,1 @@
+"""Events and views in plain English, for mail, pages and the command line."""

@@ -1,0 +1,3 @@
+from workers.entry import main
+
+main()
