@@ -1,7 +1,7 @@
 """The last moves and shipments."""
 
 from cmath import rect
-from math import tau
+from math import inf, tau
 from typing import NamedTuple
 
 from pbem.atlas.lettering import width_of
@@ -9,7 +9,7 @@ from pbem.atlas.room import Room
 from pbem.atlas.svg import Point, line, ring, tag, text
 from pbem.atlas.symbols import PAPER
 
-_STEP = 9
+_STEP = 11
 _HEAD = 17
 _CLEAR = 19
 _DROP = 84
@@ -31,15 +31,22 @@ def route(origin: Point | None, to: Point, room: Room) -> list[complex]:
     if origin is None or origin == to:
         # From overhead if that is clear, as a shipment comes.
         turns = sorted(range(-8, 8), key=abs)
-        curves = [_curve(end + rect(_DROP, tau * (n / 16 - 0.25)), end, 0.15) for n in turns]
+        curves = (_curve(end + rect(_DROP, tau * (n / 16 - 0.25)), end, 0.15) for n in turns)
     else:
         start = complex(*origin)
         length = abs(end - start)
         # Between close neighbours only a wide loop leaves any of the shaft showing.
         bows = [max(0.16 * length, 110 - length) + more for more in (0, 30, 60, 90)]
         bows = [bow * min(1, 260 / bows[-1]) for bow in bows]
-        curves = [_curve(start, end, side * bow / length) for bow in bows for side in (1, -1)]
-    return min(curves, key=lambda curve: _crossings(curve, room))
+        curves = (_curve(start, end, side * bow / length) for bow in bows for side in (1, -1))
+    best, fewest = [], inf
+    for curve in curves:
+        crossings = _crossings(curve, room)
+        if crossings < fewest:
+            best, fewest = curve, crossings
+        if not crossings:
+            break
+    return best
 
 
 def straight(start: Point, end: Point) -> list[complex]:
@@ -54,12 +61,14 @@ def _curve(start: complex, end: complex, bend: float) -> list[complex]:
 
 
 def _crossings(curve: list[complex], room: Room) -> int:
-    end = curve[-1]
+    start, end = curve[0], curve[-1]
     # A hidden head costs most: it says which way the forces went.
     return sum(
         8 if abs(each - end) < _CLEAR + _HEAD + 4 else 1
         for each in curve
-        if abs(each - end) > _CLEAR and room.is_taken(_point(each))
+        if room.is_taken((each.real, each.imag))
+        and abs(each - end) > _CLEAR + 4
+        and abs(each - start) > _CLEAR + 4
     )
 
 

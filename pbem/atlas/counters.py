@@ -20,7 +20,7 @@ class Counter(NamedTuple):
     """Spice has no `faction`."""
 
     faction: str | None
-    count: int
+    amount: int
     centre: Point
 
 
@@ -62,7 +62,7 @@ def lay_out(view: View, chart: Chart, factions: list[str], room: Room) -> Layout
 
 
 def _tray(pin: Point, count: int, room: Room) -> tuple[Tray, list[Point]]:
-    columns_of = {
+    columns_of: dict[Size, int] = {
         (
             _TRAY_PITCH * columns + _TRAY_EDGE,
             _TRAY_PITCH * ceil(count / columns) + _TRAY_EDGE,

@@ -34,6 +34,8 @@ class Land(NamedTuple):
 
 
 class Outlines(NamedTuple):
+    """`lands` are in painting order: one that surrounds another comes first."""
+
     plots: dict[str, Plot]
     lands: dict[str, Land]
 

@@ -82,18 +82,15 @@ def _rim(board: Board) -> str:
 
 def _terrain(board: Board, lands: dict[str, Land]) -> Iterator[str]:
     fills = _fills(board)
-    for terrain, tints in TINTS.items():
-        these = {n: land for n, land in lands.items() if board.territories[n].terrain is terrain}
-        yield tag("path", d="".join(ring(land.outline) for land in these.values()), fill=tints.edge)
-        for name, land in these.items():
-            inset = ring(land.inset)
-            yield tag("path", d=inset, fill=fills[name])
-            if terrain is Terrain.STRONGHOLD:
-                yield symbols.battlements(inset)
-        if texture := TEXTURES[terrain]:
-            spots = [spot for land in these.values() for spot in land.scatter]
-            marks = "".join(f"M{num(x)} {num(y)}{texture}" for x, y in spots)
-            yield tag("path", d=marks, stroke=tints.marks, stroke_width=1.4)
+    for name, land in lands.items():
+        terrain, inset = board.territories[name].terrain, ring(land.inset)
+        yield tag("path", d=ring(land.outline), fill=TINTS[terrain].edge)
+        yield tag("path", d=inset, fill=fills[name])
+        if terrain is Terrain.STRONGHOLD:
+            yield symbols.battlements(inset)
+        elif land.scatter:
+            marks = "".join(f"M{num(x)} {num(y)}{TEXTURES[terrain]}" for x, y in land.scatter)
+            yield tag("path", d=marks, stroke=TINTS[terrain].marks, stroke_width=1.4)
 
 
 def _fills(board: Board) -> dict[str, str]:

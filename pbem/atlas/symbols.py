@@ -44,7 +44,6 @@ TINTS = {
 TEXTURES = {
     Terrain.SAND: "m-9 2q5-1 8-5q3 4 10 4",
     Terrain.ROCK: "m-8 4l6-9 4 6 2-3 4 6m-10-9l-1 6",
-    Terrain.STRONGHOLD: "",
     Terrain.POLAR_SINK: "m-4 0h8m-6-3.5l4 7m0-7l-4 7",
 }
 

@@ -1,7 +1,7 @@
 """Write the outline data that the package ships."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import dist
 from random import Random
@@ -65,7 +65,7 @@ def main() -> None:
             "outline": _flat(land.exterior.coords[:-1]),
             "inset": _flat(_inset(land).exterior.coords[:-1]),
         }
-        for name, land in lands.items()
+        for name, land in sorted(lands.items(), key=lambda each: -each[1].envelope.area)
     }
     DATA_FILE.write_text(
         f'{{"places": {_by_line(places)},\n"territories": {_by_line(territories)}}}\n', "utf-8"
@@ -112,7 +112,7 @@ def _flat(points: Iterable[Sequence[float]]) -> list[float]:
     return [half / 2 if half % 2 else half // 2 for half in halves]
 
 
-def _by_line(entries: dict[str, dict[str, object]]) -> str:
+def _by_line(entries: Mapping[str, object]) -> str:
     lines = [f"{json.dumps(k)}:{json.dumps(v, separators=(',', ':'))}" for k, v in entries.items()]
     return "{\n" + ",\n".join(lines) + "\n}"
 

@@ -38,7 +38,7 @@ def name_frame(name: str, land: Polygon, plots: list[tuple[Polygon, int]], margi
     room = land.buffer(-margin)
     shapely.prepare(room)
     centres = grid(land, 3, 9)
-    depth = shapely.distance(land.exterior, shapely.points(centres))
+    depth = _depth(land, centres)
     off_centre = np.hypot(*(centres - land.centroid.coords[0]).T)
     floors = [(grid(plot, 3, _FROM_BORDER), due) for plot, due in plots]
     poses = [
@@ -72,7 +72,7 @@ def name_frame(name: str, land: Polygon, plots: list[tuple[Polygon, int]], margi
 def seats_in(plot: Polygon, frames: list[Frame], taken: list[Point]) -> list[Point]:
     """As many as fit, the roomiest first and the rest gathered round it."""
     floor = grid(plot, 2, _FROM_BORDER)
-    room = shapely.distance(plot.exterior, shapely.points(floor))
+    room = _depth(plot, floor)
     clear = np.ones(len(floor), bool)
     for frame in frames:
         from_name = gap(frame, floor)
@@ -112,6 +112,10 @@ def widened(frame: Frame, land: Polygon, seats: list[Point]) -> Frame:
 
 def box(frame: Frame) -> Polygon:
     return Polygon(_corners(frame.width, frame.height, frame.angle) + np.array(frame[:2]))
+
+
+def _depth(shape: Polygon, points: Points) -> Points:
+    return np.asarray(shapely.distance(shape.exterior, shapely.points(points)))
 
 
 def _tilt(angle: int) -> float:

@@ -27,14 +27,14 @@ def polygons(board: Board) -> dict[str, Polygon]:
         strokes.append([(edge, radius) for radius in sorted(radii)])
     lines = [LineString([_weathered(*each) for each in stroke]) for stroke in strokes]
     network = shapely.get_parts(shapely.union_all(lines, grid_size=_GRID))
-    faces = {str(n): face for n, face in enumerate(shapely.polygonize(network).geoms)}
-    drawn = Graph({n: _sector(face) for n, face in faces.items()}, {n: [] for n in faces})
+    parts = shapely.get_parts(shapely.polygonize(list(network)))
+    faces: dict[str, Polygon] = {str(n): face for n, face in enumerate(parts)}
     neighbours: dict[str, list[str]] = {n: [] for n in faces}
     for one, other in combinations(faces, 2):
         if faces[one].intersection(faces[other]).length:
             neighbours[one].append(other)
             neighbours[other].append(one)
-    drawn = drawn._replace(neighbours=neighbours)
+    drawn = Graph({n: _sector(face) for n, face in faces.items()}, neighbours)
     names = match(graph_of(board), drawn)
     if names is None:
         raise SystemExit(_differences(graph_of(board), drawn))
