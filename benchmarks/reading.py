@@ -75,6 +75,7 @@ def installed(module: str) -> Any:
 def peers() -> Iterator[tuple[str, Reader]]:
     talon, github = installed("talon.quotations"), installed("email_reply_parser")
     if talon:
+        talon.register_xpath_extensions()
         yield "talon", on_body(talon.extract_from_plain, talon.extract_from_html)
     if github:
         yield "email-reply-parser", on_body(github.EmailReplyParser.parse_reply)

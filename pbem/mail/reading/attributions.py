@@ -66,7 +66,8 @@ def unglue(text: str) -> list[str]:
     head = pieces[0]
     if head.endswith(":") and not _OPENING.match(head):
         found = _GLUED_BEFORE.search(head, max(0, len(head) - LONGEST))
-        if found and _is_attribution(head[found.end() :], above_quote=False):
+        retold = found is not None and head[found.start() - 1] == ":"
+        if found and not retold and _is_attribution(head[found.end() :], above_quote=False):
             pieces[:1] = head[: found.start()], head[found.end() :]
     return pieces
 

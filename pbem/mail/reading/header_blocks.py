@@ -47,7 +47,7 @@ def end_of_header_block(lines: list[Line], first: int) -> int | None:
     if not _LABELLED.match(lines[first].text):
         return None
     fields: dict[str, str] = {}
-    field, end, strays = "", first, 0
+    end, strays, pending = first, 0, ""
     for at in range(first, min(first + _MOST_LINES, len(lines))):
         text = lines[at].text[:400]
         labelled = _LABELLED.match(text)
@@ -59,12 +59,16 @@ def end_of_header_block(lines: list[Line], first: int) -> int | None:
                 if field == next(iter(fields)) == "to" and not strays:
                     return None  # the first "To:" was typed, just above the block
                 break
-            fields[field], end, strays = text[labelled.end() :], at + 1, 0
+            if pending:
+                fields[next(reversed(fields))] += pending
+            fields[field], end, strays, pending = text[labelled.end() :], at + 1, 0, ""
         elif "from" not in fields or strays == 3 or is_certainly_order(text):
             break
         else:  # wrapped, spaced out, or labelled with a word that is not listed
-            fields[field] += text
+            pending += text
             strays += 1
+    if pending and "date" in fields and not fields["date"].strip():
+        fields["date"] = pending  # a value on the line below its label
     under_rule = first > 0 and is_rule(lines[first - 1].text)
     return end if _is_header(fields, under_rule) else _end_of_foreign_block(lines, first)
 
@@ -75,7 +79,8 @@ def _is_header(fields: dict[str, str], under_rule: bool) -> bool:
     if "from" not in fields:
         return dated and "subject" in fields and "to" in fields
     addressed = ADDRESS.search(fields["from"]) is not None
-    if addressed and (under_rule or len(fields) > 1):
+    only_address = fields["from"].rstrip().endswith((">", "]")) or len(fields["from"].split()) == 1
+    if addressed and (only_address or under_rule or len(fields) > 1):
         return True
     return dated or ("subject" in fields and len(fields) > 2)
 
@@ -84,7 +89,7 @@ def _end_of_foreign_block(lines: list[Line], first: int) -> int | None:
     """In any language: a labelled address, then a labelled date and time among more labels."""
     if not ADDRESS.search(lines[first].text[:400]):
         return None
-    texts = []
+    texts: list[str] = []
     for line in lines[first : first + 7]:
         if line.quoted or not _LABELLED.match(line.text) or is_certainly_order(line.text):
             break
