@@ -1,8 +1,6 @@
-"""Size and time of the map: `python -m benchmarks.atlas [PICTURE.png]`."""
+"""Size and time of the map: `python -m benchmarks.atlas`."""
 
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -57,8 +55,6 @@ def main() -> None:
     measure("PNG, first with the storm there", draw_png, range(1, board.sectors))
     measure("PNG", draw_png, fresh)
     measure("PNG, the same position again", draw_png, fresh[-18:])
-    if len(sys.argv) > 1:
-        Path(sys.argv[1]).write_bytes(draw_png(*position(POSITIONS)))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from pbem.atlas.planet import planet
 from pbem.atlas.room import Room
 from pbem.atlas.storm import sector_numbers, storm
 from pbem.atlas.svg import at, num, tag, title
-from pbem.atlas.symbols import INK, MARKED, NIGHT, PAPER
+from pbem.atlas.symbols import INK, NIGHT, PAPER
 
 
 @lru_cache(maxsize=16)
@@ -84,9 +84,9 @@ def draw(
     courses += [straight(tray.pin, tray.centre) for tray in layout.trays.values()]
     battles = [place for battle in view.public.battles for place in battle.ground]
     position = [
-        _highlight(chart, marked, "#7fe3e0", MARKED, 3),
+        symbols.marked(_outline(chart, marked)),
         symbols.contested(_outline(chart, battles)),
-        _highlight(chart, selected, PAPER, INK, 6),
+        symbols.selected(_outline(chart, selected)),
         corners,
         shafts,
         tethers(layout),
@@ -133,11 +133,6 @@ def _halos(chart: Chart, courses: list[list[complex]]) -> str:
 
 def _outline(chart: Chart, places: Collection[str]) -> str:
     return "".join(chart.outlines[place] for place in sorted(set(places)))
-
-
-def _highlight(chart: Chart, places: Collection[str], fill: str, edge: str, width: float) -> str:
-    outline = _outline(chart, places)
-    return tag("path", d=outline, fill=fill, fill_opacity=0.5, stroke=edge, stroke_width=width)
 
 
 def _blades(view: View, chart: Chart, layout: Layout, room: Room) -> str:

@@ -22,7 +22,7 @@ SPICE_DARK = "#9c4300"
 STORM = "#5b3fa8"
 THREAT = "#cdbcf5"
 BATTLE = "#d81e1e"
-MARKED = "#008b99"
+MARKED = "#00a3b4"
 
 
 class Tints(NamedTuple):
@@ -115,3 +115,12 @@ def sector_lines(path: str) -> str:
 
 def contested(outline: str) -> str:
     return tag("path", d=outline, fill=BATTLE, fill_opacity=0.16, stroke=BATTLE, stroke_width=4)
+
+
+def marked(outline: str) -> str:
+    # Faint enough to leave terrain, and the difference between border and sector line, showing.
+    return tag("path", d=outline, fill="#4fe0e6", fill_opacity=0.33, stroke=MARKED, stroke_width=1)
+
+
+def selected(outline: str) -> str:
+    return tag("path", d=outline, fill=PAPER, fill_opacity=0.6, stroke=MARKED, stroke_width=7)
