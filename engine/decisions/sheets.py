@@ -167,10 +167,20 @@ def read(view: View, text: str) -> Reading:
     try:
         return read_orders(view.setting, text)
     except OrderError as error:
-        error.suggestions = error.suggestions or tuple(
-            map(str, example(view) if view.slots else ())
-        )
+        legal = tuple(line for line in error.suggestions if _mends(view, text, error.line, line))
+        fallback = tuple(map(str, example(view) if view.slots else ()))
+        # With none legal here, a candidate may still build on an earlier mail's order.
+        error.suggestions = legal or error.suggestions or fallback
         raise
+
+
+def _mends(view: View, text: str, line: str, instead: str) -> bool:
+    try:
+        mended = text.replace(line, instead, 1) if line in text else instead
+        amend(view, {}, read_orders(view.setting, mended))
+    except OrderError:
+        return False
+    return True
 
 
 def _holds(order: Order | None, part: Order) -> bool:

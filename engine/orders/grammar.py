@@ -162,12 +162,16 @@ class Grammar:
             return Pass()
         if len(rest) == 1 and rest[0] in _SLOTS:
             return Pass(_SLOTS[rest[0]])
-        raise Unreadable
+        raise Unreadable(
+            'Write "pass" alone, or with the one thing to leave out: "pass move".', Pass()
+        )
 
     def read_keep(self, rest: Words) -> Keep:
         return Keep(self.name(self.names.leaders, _trim(rest, "traitor", "as")))
 
     def read_storm(self, rest: Words) -> Storm:
+        if "sector" in rest or "to" in rest:
+            raise Unreadable('Say how many sectors the storm moves, not where to: "storm NUMBER".')
         return Storm(_count(rest))
 
     def read_buy(self, rest: Words) -> Buy:
@@ -226,7 +230,7 @@ class Grammar:
         command, target = self._aimed(rest)
         command = _trim(command, "weapon", "must", "do")
         kind = self.name(self.names.kinds, _trim(command, "no", "not", "dont", "use", "a"))
-        if command[0] not in ("no", "not", "dont", "use"):
+        if command[-1] in ("no", "not", "dont") or command[0] not in ("no", "not", "dont", "use"):
             both = Voice(False, kind, target), Voice(True, kind, target)
             raise Unreadable("Say whether the Voice forbids that weapon or demands it.", *both)
         return Voice(not {"no", "not", "dont"}.intersection(command), kind, target)

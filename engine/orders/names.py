@@ -63,6 +63,9 @@ class Names:
         least = max(60, max(likeness.values(), default=0) - 8)
         return sorted((m for m in likeness if likeness[m] >= least), key=lambda m: -likeness[m])
 
+    def has_word(self, word: str) -> bool:
+        return any(word in words for words in self._meanings)
+
     def hinted_at(self, words: Sequence[str]) -> bool:
         """Whether any of the words is, or is a slip for, a word of some name."""
         return any(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.orders.errors import Fault, OrderError
 from engine.orders.grammar import FORMS, Grammar, PlanParts, Statement, Unreadable, verb_of
 from engine.orders.names import UnclearName, Vocabulary, Words, vocabulary
-from engine.orders.talk import attempts_order, hidden_order, try_parse
+from engine.orders.talk import attempts_order, hidden_order, qualifies, try_parse
 from engine.orders.types import Order, Plan, Play
 from engine.orders.words import tidy, words_of
 from engine.setting import Setting
@@ -20,8 +20,10 @@ _MOST_WRAPS = 4
 _MOST_CANDIDATES = 8
 _SENTENCE = re.compile(r";(?![-)])|(?<!\b[Dd][Rr])(?<=[.!])(?<!\b[Dd][Rr]\.)\s+")
 _NEXT_ORDER = re.compile(rf"(?:,|\band\b|\bthen\b) ?(?=(?:{'|'.join(FORMS)})\b)", re.IGNORECASE)
+_NUMBERED = re.compile(r"\s*(\d{1,2}\.)\s+\S")
 _OPENERS = ("and", "then", "also", ",", "i", "ill", "will", "we")
-_CLOSERS = ("and", "then", ",", "thanks", "thx", "cheers", ";")
+_THANKS = ("thanks", "thx", "cheers")
+_CLOSERS = ("and", "then", ",", ";", *_THANKS)
 
 
 class Written(NamedTuple):
@@ -42,7 +44,7 @@ class Reading:
 
 
 class _Piece(NamedTuple):
-    """At most one statement. `wraps` if it begins the line right below the piece before."""
+    """At most one statement. `wraps` if it may go on from the piece before."""
 
     text: str
     wraps: bool
@@ -53,20 +55,27 @@ def read_orders(setting: Setting, text: str) -> Reading:
     names = vocabulary(setting.pack, setting.options.doubled)
     reading = Reading()
     statements: list[tuple[Statement, str]] = []
-    pieces = list(_pieces(text))
-    at = 0
+    pieces = list(_pieces(names, text))
+    at, below_order = 0, False
     while at < len(pieces):
         runs = _wrapped(pieces, at)
         for length in range(len(runs), 0, -1):
             if statement := _parse(names, runs[length - 1]):
                 statements.append((statement, runs[length - 1]))
                 at += length
+                below_order = words_of(runs[length - 1])[-1] not in _THANKS
                 break
         else:
             unfinished = words_of(runs[0])[-1:] in (["to"], ["from"], ["else"])
             _refuse_broken_order(names, runs[1] if unfinished and runs[1:] else runs[0])
+            if below_order and pieces[at].wraps:
+                _refuse_rider(names, statements[-1][0], runs[0])
             reading.talk.append(runs[0])
-            at += 1
+            at, below_order = at + 1, False
+            if at < len(pieces) and words_of(runs[0])[:1] in (["if"], ["unless"]):
+                led_to = runs[0][-1] not in ".!?" and _parse(names, pieces[at].text)
+                if led_to and pieces[at].wraps:
+                    _refuse_rider(names, led_to, runs[0])
         if len(statements) > MOST_ORDERS:
             message = f"One text can hold {MOST_ORDERS} orders, and this is one more."
             raise OrderError(Fault.UNREADABLE, runs[0], message)
@@ -74,23 +83,35 @@ def read_orders(setting: Setting, text: str) -> Reading:
     return reading
 
 
-def _pieces(text: str) -> Iterator[_Piece]:
-    count = 0
-    after_blank = True
-    for raw in text.splitlines():
-        line = tidy(raw)
-        wraps = not after_blank or line.lower().startswith("else")
-        after_blank = not line
+def _lines(text: str) -> list[str]:
+    """Tidied. Below an order, a "9." that is in no list is the order's wrapped end."""
+    raw = text.splitlines()
+    lines = [tidy(line) for line in raw]
+    numbered = [(at, found[1]) for at, line in enumerate(raw) if (found := _NUMBERED.match(line))]
+    if len(numbered) == 1:
+        at, figure = numbered[0]
+        if at and verb_of(_words(lines[at - 1])) and lines[at - 1][-1] not in ".:":
+            lines[at] = f"{figure} {lines[at]}"
+    return lines
+
+
+def _pieces(names: Vocabulary, text: str) -> Iterator[_Piece]:
+    count, wraps, last = 0, False, ""
+    for line in _lines(text):
         for sentence in _SENTENCE.split(line):
-            is_order = verb_of(_words(sentence))
-            for part in _NEXT_ORDER.split(sentence) if is_order else [sentence]:
+            parts = _NEXT_ORDER.split(sentence)
+            ends_order = parts[1:] and wraps and _parse(names, f"{last} {parts[0]}")
+            for part in parts if ends_order or verb_of(_words(sentence)) else [sentence]:
                 if any(c.isalnum() for c in part) and words_of(part) not in (["and"], ["then"]):
                     count += 1
                     if count > MOST_LINES:
                         message = f"I read {MOST_LINES} lines at most. Send just your orders."
                         raise OrderError(Fault.UNREADABLE, part[:200], message)
-                    yield _Piece(part.strip(), wraps)
-                    wraps = False
+                    last = part.strip()
+                    yield _Piece(last, wraps or _words(last)[:1] == ("else",))
+                    # A full stop may be part of a name, as in "St. Alia".
+                    wraps = last.endswith(".")
+        wraps = bool(line)
 
 
 def _words(text: str) -> Words:
@@ -120,6 +141,16 @@ def _wrapped(pieces: list[_Piece], at: int) -> list[str]:
 def _parse(names: Vocabulary, line: str) -> Statement | None:
     words = _words(line)
     return try_parse(names, words) if len(words) <= LONGEST_ORDER and len(line) < 2000 else None
+
+
+def _refuse_rider(names: Vocabulary, order: Statement, line: str) -> None:
+    """An order is not taken without a condition or a last word that its author gave it."""
+    if qualifies(names, order, line, _words(line)[:LONGEST_ORDER]):
+        message = (
+            f'This seems to belong to "{order}", and I cannot read the two as one order. '
+            'The only condition is "else". If it is just talk, set it off with an empty line.'
+        )
+        raise OrderError(Fault.UNREADABLE, line[:300], message)
 
 
 def _refuse_broken_order(names: Vocabulary, line: str) -> None:

@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from engine.orders.grammar import FORMS, PARTS, Grammar, Statement, Unreadable, verb_of
 from engine.orders.names import UnclearName, Vocabulary, Words
+from engine.orders.types import Pass, Revive
 from engine.orders.words import number
 
 # What follows a verb in everyday phrases: "play nice", "keep going", "ship it".
@@ -16,6 +17,25 @@ _EVERYDAY = frozenset(
 )
 _CONDITIONS = ("if", "unless", "when", "always", "else", "or")
 _VERBS = tuple(verb for verb in FORMS if verb != "pass")
+_INFLECTED = {
+    "shipping": "ship",
+    "shipment": "ship",
+    "deploying": "deploy",
+    "moving": "move",
+    "movement": "move",
+    "buying": "buy",
+    "reviving": "revive",
+    "revival": "revive",
+}
+_THIS_TIME = frozenset(
+    "on for this that one round turn time phase now all again everything".split()
+)
+_CORRECTIONS = ("actually", "oops", "correction", "mean", "meant", "wait", "instead", "rather")
+# What may stand between the names and numbers in a scrap of an order.
+_GLUE = frozenset(
+    ", and or else with as is a use using plus also then to from in at on against no not dont do "
+    "reveal traitor drawn if".split()
+).union(PARTS)
 
 
 def try_parse(names: Vocabulary, words: Words) -> Statement | None:
@@ -31,7 +51,7 @@ def attempts_order(names: Vocabulary, words: Words) -> bool:
     rest = words[1:]
     clause = rest[: rest.index(",")] if "," in rest else rest
     if verb == "pass":
-        return clause in ((), ("?",))
+        return all(w in _THIS_TIME or w in _VERBS or w in _INFLECTED or w == "?" for w in clause)
     if len(rest) <= 1:
         return not _EVERYDAY.intersection(rest)
     if not clause or clause[0] in ("all", "free", "-") or clause[0][0].isdigit():
@@ -42,6 +62,8 @@ def attempts_order(names: Vocabulary, words: Words) -> bool:
         case "ship" | "deploy" | "move":
             after = [words[i + 1] for i, word in enumerate(words[:-1]) if word in ("to", "from")]
             return names.territories.hinted_at(after) or bool(names.territories.fitting(clause[:2]))
+        case "storm":
+            return any(word.isdecimal() for word in clause[:3])
         case "keep" | "revive":
             return names.leaders.hinted_at(clause[:3])
         case "play":
@@ -63,13 +85,19 @@ def hidden_order(names: Vocabulary, words: Words) -> list[Statement] | None:
     """The orders that words with no verb in front might mean; None if they are talk."""
     if not words:
         return None
+    words = tuple(_INFLECTED.get(word, word) for word in words)
     first, rest = words[0], words[1:]
+    if first in ("no", "dont", "skip") and len(rest) == 1 and rest[0] in ("ship", "move", "buy"):
+        return [Grammar(names).parse(("pass", *rest))]
     slips = [verb for verb in (*_VERBS, *PARTS) if rest and OSA.distance(first, verb) == 1]
     readings = [(verb, *rest) for verb in slips]
     for verb in ("ship", "move"):
         readings += [(verb, *rest), (verb, *words)]
     reach = 30 if first in _CONDITIONS else 5
     readings += [words[i:] for i, word in enumerate(words[:reach]) if i and word in _VERBS]
+    readings += [words[i:] for i, word in enumerate(words[:reach]) if i and word in PARTS]
+    if first == "traitor":
+        readings.append(("keep", *rest))
     found = [
         statement
         for reading in readings
@@ -79,9 +107,67 @@ def hidden_order(names: Vocabulary, words: Words) -> list[Statement] | None:
     ]
     if found:
         return found
+    if any(_counts_out(names, words[at:], early=at < reach) for at in range(len(words))):
+        return []
+    if (cards := _cards_alone(names, words)) is not None:
+        return cards
     if first in ("to", "from") and names.territories.fitting(rest[:2]):
         return []
     if first in _CONDITIONS:
         orders = (words[i:] for i, word in enumerate(words[:reach]) if word in _VERBS)
         return [] if any(order[1:] and attempts_order(names, order) for order in orders) else None
     return [] if any(rest[1:] and attempts_order(names, (v, *rest)) for v in slips) else None
+
+
+def _counts_out(names: Vocabulary, words: Words, early: bool) -> bool:
+    """Whether words from within a sentence are a verb, its number, and where the forces go."""
+    if len(words) < 2 or (words[1] != "all" and number(words[1]) is None):
+        return False
+    if words[0] in ("ship", "move"):
+        return names.territories.hinted_at(words[2:6])
+    ends = words[2:3] in ((), (",",), ("and",), ("then",))
+    return early and ends and words[0] in ("deploy", "buy", "revive", "dial")
+
+
+def _cards_alone(names: Vocabulary, words: Words) -> list[Statement] | None:
+    """A line of nothing but cards or a word on the traitor, like "use Hajr", is not talk."""
+    named = tuple(word for word in words if word not in _GLUE and number(word) is None)
+    if not named:
+        holds_back = "traitor" in words and {"no", "not", "dont"}.intersection(words)
+        return [Grammar(names).parse(("no", "traitor"))] if holds_back else None
+    cards = (names.market_cards, names.battle_cards)
+    rest = [word for word in named if not any(each.has_word(word) for each in cards)]
+    sure = any(each.fitting(named[:2]) or each.fitting(named[:1]) for each in cards)
+    if not sure or not all(names.leaders.has_word(w) or names.factions.has_word(w) for w in rest):
+        return None
+    play = try_parse(names, ("play", *(word for word in words if word not in _GLUE)))
+    return [play] if play else []
+
+
+def qualifies(names: Vocabulary, order: Statement, line: str, words: Words) -> bool:
+    """Whether a line that stands right beside an order goes on with it, or takes it back."""
+    if not words or (line.endswith("!") and not any(c.isdigit() for c in line)):
+        return False
+
+    def placed(word: str) -> bool:
+        return number(word) is not None or names.territories.hinted_at([word])
+
+    def sided(word: str) -> bool:
+        return names.factions.hinted_at([word])
+
+    named = [word for word in words if word not in _GLUE]
+    if words[0] in ("if", "unless", "or", "else", "against", "except"):
+        # A mail client that wraps a line does not give it a capital.
+        return line[0].islower() or len(words) <= 4 or any(sided(w) or placed(w) for w in named)
+    if set(words[:3]).intersection(_CORRECTIONS) and any(map(placed, named)):
+        return True
+    if isinstance(order, Pass):
+        return False
+    if named and all(names.leaders.has_word(word) for word in named):
+        # Elsewhere, a leader's name alone is how somebody signs.
+        return isinstance(order, Revive) or len(named) < len(words) - words.count(",")
+    return (
+        bool(named)
+        and all(map(placed, named))
+        and not any(len(w) > 2 and w.isdecimal() for w in named)
+    )

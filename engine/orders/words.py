@@ -11,8 +11,11 @@ FILLER = frozenset(
     "the my of please force forces troop troops unit units men card cards market sector "
     "sectors".split()
 )
+# After these words, filler means something: "pass cards" is not "pass".
+_NOT_FILLER = {("pass", "cards"), ("pass", "card"), ("storm", "sector")}
 _SPELLINGS = {
     "defence": "defense",
+    "card": "cards",
     "weapons": "weapon",
     "traitors": "traitor",
     "into": "to",
@@ -51,8 +54,11 @@ def words_of(text: str) -> list[str]:
     if not text.isascii():
         parts = unicodedata.normalize("NFKD", text)
         text = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "So", "Sk", "Cf"))
-    words = _WORD.findall(_DECORATION.sub(" ", text))
-    return [_SPELLINGS.get(word, word) for word in words if word not in FILLER]
+    words: list[str] = []
+    for word in _WORD.findall(_DECORATION.sub(" ", text)):
+        if word not in FILLER or (words and (words[-1], word) in _NOT_FILLER):
+            words.append(_SPELLINGS.get(word, word))
+    return words
 
 
 def number(word: str) -> int | None:

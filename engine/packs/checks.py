@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.board import Territory
 from engine.documents import key_path, near
+from engine.orders.grammar import FORMS
 from engine.orders.words import RESERVED, words_of
 from engine.packs.schema import PackFile
 from engine.state import MOST_PLAYERS
@@ -154,6 +155,12 @@ def _decks(file: PackFile) -> Iterator[Fault]:
             yield (deck,), f"has {size} cards, but {players} full hands take {players * hand}"
 
 
+def _taken(on_board: bool, words: tuple[str, ...]) -> set[str]:
+    """The words of a name that an order would read as something else."""
+    alone = {*FORMS, "none", "nothing", "nobody", "free", "all"} if len(words) == 1 else set()
+    return (alone | RESERVED | ({"to"} if on_board else {"with", "no"})) & set(words)
+
+
 def _names(file: PackFile) -> Iterator[Fault]:
     """Players must be able to type each name in an order, and mean only one thing by it."""
     groups: list[list[tuple[tuple[object, ...], str]]] = [
@@ -182,7 +189,7 @@ def _names(file: PackFile) -> Iterator[Fault]:
             words = tuple(words_of(name))
             if not words or not all(word.isalpha() for word in words):
                 yield key, "a name needs letters, and no digits, commas or other signs"
-            elif taken := (RESERVED | {"to"} if key[0] == "board" else RESERVED) & set(words):
+            elif taken := _taken(key[0] == "board", words):
                 yield key, f'"{min(taken)}" is a word of the order language; choose another name'
             elif words in seen:
                 yield key, f"reads the same in an order as {key_path(*seen[words])}"
