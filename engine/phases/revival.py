@@ -33,9 +33,10 @@ def slots_for(view: View, may_draw: bool) -> list[Slot]:
 
 def resolve(table: Table, sealed: Sealed) -> None:
     for faction, sheet in table.in_turn(sealed):
-        for play in sheet.get(Slot.CARDS, ()):
-            if isinstance(play, Play):
-                play_revival_card(table, faction, play)
+        plays = [play for play in sheet.get(Slot.CARDS, ()) if isinstance(play, Play)]
+        # A card that is in hand already goes to the play that counts on it.
+        for play in sorted(plays, key=lambda play: play.if_drawn):
+            play_revival_card(table, faction, play)
         revive(table, faction, sheet.get(Slot.REVIVE, ()))
     if not table.setting.postal:
         _ask_next(table)
