@@ -1,0 +1,72 @@
+"""`pbem adjudicate`."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from engine import default_pack
+from pbem.cli.adjudicate import adjudicate
+
+POSITION = """round = 2
+phase = "movement"
+storm = 1
+turn_order = ["atreides", "harkonnen"]
+
+[atreides]
+spice = 6
+orders = "ship 4 to Carthag"
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(text, *options, encoding="utf-8"):
+        path = tmp_path / "position.toml"
+        path.write_bytes(text.encode(encoding))
+        return CliRunner().invoke(adjudicate, [str(path), *options])
+
+    return run
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_is_the_position_at_the_start_of_the_next_phase(run, encoding):
+    result = run(POSITION.replace("\n", "\r\n"), "--json", encoding=encoding)
+    after = json.loads(result.stdout)
+    assert (result.exit_code, after["phase"], after["winners"]) == (0, "battle", [])
+    assert (after["atreides"]["forces"], after["atreides"]["reserves"]) == ({"Carthag": 4}, 16)
+
+
+def test_without_json_it_prints_the_report(run):
+    assert "The Atreides shipped 4 to Carthag for 4 spice." in run(POSITION).stdout
+
+
+def test_an_illegal_order_exits_with_1(run):
+    result = run(POSITION.replace("ship 4", "ship 7"), "--json")
+    error = json.loads(result.stdout)["error"]
+    assert (result.exit_code, error["faction"], error["line"]) == (
+        1,
+        "atreides",
+        "ship 7 to Carthag",
+    )
+    assert "rule 6.2" in error["message"] and "ship 6 to Carthag" in error["message"]
+
+
+def test_a_bad_file_exits_with_2(run):
+    result = run(POSITION.replace("spice", "spise"), "--json")
+    assert result.exit_code == 2
+    assert 'atreides.spise: is not a known key; did you mean "spice"?' in result.stderr
+
+
+def test_another_pack_sets_the_prices(run, tmp_path):
+    pack = tmp_path / "pack.toml"
+    pack.write_text(default_pack().source.replace("shipping = 1", "shipping = 2"), "utf-8")
+    assert "costs 8 spice" in run(POSITION, "--pack", str(pack)).stderr
+
+
+def test_the_example_in_the_manual_gives_the_report_shown(run):
+    page = (Path(__file__).parents[2] / "docs" / "positions.md").read_text("utf-8")
+    position, report = re.findall(r"```(?:toml|text)\n(.*?)```", page, re.DOTALL)[:2]
+    assert run(position).stdout.startswith(report)
