@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import Field
 
 from engine.chance import seed_hash
 from engine.decisions import sheets
-from engine.documents import DocumentError, Section
+from engine.documents import DocumentError, Section, decode, validate
 from engine.events import Event
 from engine.game import RULES_VERSION, Game, Turn
 from engine.orders.errors import OrderError
@@ -18,7 +18,7 @@ from engine.orders.reader import read_orders
 from engine.packs import read_pack
 from engine.state import Options
 
-RECORD_FORMAT = 1
+RECORD_FORMAT: Final = 1
 
 
 class Entry(Section):
@@ -48,6 +48,20 @@ class Record(Section):
     events: list[str]
     winners: list[str]
     report: list[str] = Field(default_factory=list)
+
+
+def read_record(content: bytes | str) -> Record:
+    try:
+        data = json.loads(decode(content))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise DocumentError([f"not a record from `pbem game export`: {error}"]) from None
+    if (
+        isinstance(data, dict)
+        and isinstance(data.get("format"), int)
+        and data["format"] > RECORD_FORMAT
+    ):
+        raise DocumentError(["format: it is from a later release; upgrade to read it"])
+    return validate(Record, data)
 
 
 def entries_of(turn: Turn, missed: Sequence[str] = ()) -> list[Entry]:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pbem.cli import COMMANDS, LazyGroup
+from pbem.cli.context import Wiring
 
 if TYPE_CHECKING:
     from pbem.service import Service
@@ -20,11 +21,20 @@ def _open_service() -> "Service":
     return service_for_command()
 
 
+def _ping_broker(service: "Service") -> str:
+    from workers.wiring import ping_broker
+
+    return ping_broker(service)
+
+
 cli = LazyGroup(
     {**COMMANDS, **_PROCESSES},
     name="pbem",
     help="Play Dune: A Game of Conquest and Diplomacy by email.",
-    context_settings={"help_option_names": ["-h", "--help"], "obj": _open_service},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "obj": Wiring(_open_service, _ping_broker),
+    },
 )
 
 

@@ -4,10 +4,11 @@ from random import Random
 
 from engine.bots.marching import march_orders
 from engine.decisions import DECISIONS
+from engine.decisions.muster import weapons_of_kind
 from engine.decisions.opening import storm_toll
-from engine.decisions.planning import armed, battle_of, free_leaders
+from engine.decisions.planning import armed, battle_of, free_leaders, held_as
 from engine.decisions.spending import affordable
-from engine.orders.types import Buy, Order, Part, Play, Revive, Slot, Storm
+from engine.orders.types import Buy, Order, Part, Play, Revive, Slot, Storm, Voice
 from engine.state import Phase
 from engine.traits import Effect, Use
 from engine.view import View
@@ -22,9 +23,17 @@ def steady_orders(view: View, dice: Random) -> list[Order]:
         return march_orders(view, dice) + _spying(view)
     if Slot.STORM in slots:
         return [Storm(_worst_storm(view, view.pack.longest_storm))]
-    if Slot.PLAN in slots:
-        return plan_orders(view, dice)
-    return _spending(view) if Slot.BUY in slots or Slot.REVIVE in slots else []
+    if view.public.phase is Phase.BATTLE:
+        plan = plan_orders(view, dice) if Slot.PLAN in slots else []
+        return plan + ([_voice(view)] if Slot.VOICE in slots else [])
+    return _spending(view)
+
+
+def _voice(view: View) -> Order:
+    """Forbid the commonest weapon that no card in hand stops."""
+    stopped = [view.pack.battle_cards[name].kind for name in held_as(view, Use.DEFENSE)]
+    kinds = view.pack.weapon_kinds
+    return Voice(False, max(kinds, key=lambda k: (k not in stopped, weapons_of_kind(view, k))))
 
 
 def _worst_storm(view: View, most: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from engine.decisions.base import Choices, Decision, Sheet
@@ -86,6 +87,11 @@ def _scope(view: View, slot: Slot, example: Voice | Ask) -> str:
     return f'One line covers {where}; or give a line for each, like "{single}".'
 
 
+def weapons_of_kind(view: View, kind: str) -> int:
+    cards = view.pack.battle_cards.values()
+    return sum(card.copies for card in cards if card.use is Use.WEAPON and card.kind == kind)
+
+
 class PickBattles(Decision):
     slot, title, nothing, rule = Slot.FIGHT, "Battle order", "fight them as listed", "7.3"
 
@@ -140,16 +146,8 @@ class UseVoice(Decision):
         return {"kinds": view.pack.weapon_kinds, "battles": _listing(view, self.slot)}
 
     def default(self, view: View) -> list[Order]:
-        """Forbid the commonest weapon that no card in hand stops."""
-        cards = view.pack.battle_cards
-        hand = [cards[name] for name in view.secrets.battle_cards]
-        stopped = {card.kind for card in hand if card.use is Use.DEFENSE}
-
-        def threat(kind: str) -> tuple[bool, int]:
-            copies = (c.copies for c in cards.values() if c.use is Use.WEAPON and c.kind == kind)
-            return kind not in stopped, sum(copies)
-
-        return [Voice(False, max(view.pack.weapon_kinds, key=threat))]
+        """Forbid the commonest weapon. A default is announced, so it must not hint at the hand."""
+        return [Voice(False, max(view.pack.weapon_kinds, key=partial(weapons_of_kind, view)))]
 
     def example(self, view: View) -> list[Order]:
         return self.default(view)

@@ -53,8 +53,8 @@ class Standing:
     dead_leaders: list[str]
 
     def lines(self) -> list[str]:
-        cards = f"{self.battle_cards} battle and {self.market_cards} market cards"
-        lines = [f"{self.name}: {self.spice} spice, {self.reserves} in reserve, {cards}"]
+        cards = f"cards: {self.battle_cards} battle, {self.market_cards} market"
+        lines = [f"{self.name}: {self.spice} spice, {self.reserves} in reserve; {cards}"]
         lines.append(f"  Forces: {', '.join(self.forces) or 'none on the board'}")
         if self.strongholds:
             lines.append(f"  Holds: {', '.join(self.strongholds)}")

@@ -6,11 +6,15 @@ from typing import Any
 
 import click
 
+from pbem.errors import Refusal
+
 # Each command's name, with "module:attribute" and the line that `--help` shows.
 Commands = Mapping[str, tuple[str, str]]
 
 COMMANDS: Commands = {
     "adjudicate": ("pbem.cli.adjudicate:adjudicate", "Play one phase of a position file."),
+    "db": ("pbem.cli.database:db", "Upgrade the database."),
+    "doctor": ("pbem.cli.doctor:doctor", "Check the set-up, and say what to fix."),
     "game": ("pbem.cli.game:game", "Create, list, show, export and verify games."),
     "mail": ("pbem.cli.mail:mail", "Deliver, explain and trace mail."),
     "pack": ("pbem.cli.pack:pack", "Show and check packs of components."),
@@ -31,6 +35,12 @@ class LazyGroup(click.Group):
         module, attribute = self.lazy[cmd_name][0].split(":")
         command: click.Command = getattr(import_module(module), attribute)
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -1,0 +1,1 @@
+"""Mail: doors that store it, a reader, the conversation that it leads to, and the outbox."""

@@ -1,0 +1,40 @@
+"""`pbem game`: changing games."""
+
+import click
+
+from pbem.cli.context import open_service
+from pbem.cli.game import game_argument
+from pbem.errors import Refusal
+from pbem.games import alerts, invitations, people, seats
+from pbem.games.creation import read_entrant
+from pbem.games.match import Match
+from pbem.store.models import Status
+
+
+@click.command()
+@game_argument
+@click.argument("faction")
+@click.argument("player")
+def invite(game_id: int, faction: str, player: str) -> None:
+    """Offer FACTION's empty seat to PLAYER: an address, or "bot"."""
+    with open_service().work() as work:
+        match = Match.lock(work, game_id)
+        seat, entrant = match.seat(faction), read_entrant(player, match.pack)
+        if match.game.status != Status.INVITING or seat.tenure:
+            raise Refusal(f"The {match.name(seat)} seat is not open.")
+        invitations.withdraw(match, seat)
+        if entrant.mailbox:
+            invitations.invite(match, seat, people.register(work, entrant.mailbox))
+        elif entrant.bot:
+            seats.take_seat(match, seat, None, entrant.bot)
+
+
+@click.command()
+@game_argument
+def retry(game_id: int) -> None:
+    """Try GAME again after a fault has set it aside."""
+    with open_service().work() as work:
+        match = Match.lock(work, game_id)
+        match.game.fault = None
+        alerts.clear(work, f"fault:{game_id}")
+        match.wake()

@@ -1,0 +1,149 @@
+"""Checking a host's set-up from end to end, with what to do about each fault."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from sqlalchemy import select
+
+from pbem.errors import Refusal
+from pbem.games import tokens
+from pbem.mail.doors.imap import ImapDoor
+from pbem.mail.doors.smtp import SmtpDoor
+from pbem.mail.outgoing.composing import SERVICE_NAME, Draft
+from pbem.mail.outgoing.mime import to_bytes
+from pbem.mail.outgoing.relay import Deferred, Rejected, SmtpRelay
+from pbem.mail.reading import read_letter
+from pbem.service import Service
+from pbem.settings import Settings
+from pbem.store.models import Inbound
+
+_LOCAL = ("localhost", "127.0.0.1", "::1")
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "FIX"]
+    topic: str
+    text: str
+
+
+def examine(service: Service, ping_broker: Callable[[], str], patience: float) -> Iterator[Finding]:
+    yield from _settings(service.settings)
+    steps: list[tuple[str, Callable[[], str]]] = [
+        ("database", lambda: _database(service)),
+        ("broker", ping_broker),
+        ("relay", lambda: _relay(service)),
+    ]
+    sound = True
+    for topic, step in steps:
+        try:
+            yield Finding("ok", topic, step())
+        except Refusal as refusal:
+            sound = False
+            yield Finding("FIX", topic, str(refusal))
+    if not service.settings.relay_host:
+        yield Finding("note", "round trip", "Not tried: no mail leaves without PBEM_RELAY_HOST.")
+    elif sound:
+        try:
+            yield _round_trip(service, patience)
+        except Refusal as refusal:
+            yield Finding("FIX", "round trip", str(refusal))
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    yield Finding("ok", "settings", f"The service's address is {settings.address}.")
+    if settings.relay_host and settings.domain == "localhost":
+        yield Finding("FIX", "settings", "Set PBEM_ADDRESS to the mailbox that gets the replies.")
+    if settings.relay_host and urlsplit(settings.base_url).hostname in _LOCAL:
+        text = 'Links in mail work only on this machine. Set PBEM_BASE_URL to your site, or "off".'
+        yield Finding("note", "settings", text)
+    if not settings.operator:
+        yield Finding("note", "settings", "Set PBEM_OPERATOR to your address, to hear of trouble.")
+
+
+def _database(service: Service) -> str:
+    service.database.prepare()
+    return f"{'SQLite' if service.database.is_sqlite else 'PostgreSQL'} answers, and is up to date."
+
+
+def _relay(service: Service) -> str:
+    relay, settings = service.relay, service.settings
+    if not isinstance(relay, SmtpRelay):
+        return f"None is set, so mail goes to the Maildir {settings.data_dir / 'maildir'}."
+    try:
+        relay.connect()
+    except Deferred as trouble:
+        fix = "PBEM_RELAY_HOST, PBEM_RELAY_PORT and PBEM_RELAY_SECURITY (587 is starttls, 465 tls)"
+        if "login" in str(trouble):
+            fix = "PBEM_RELAY_USER and PBEM_RELAY_PASSWORD; most providers want an app password"
+        raise Refusal(f"{str(trouble).capitalize()}. Check {fix}.") from None
+    return f"{settings.relay_host} answers{' and takes the login' if settings.relay_user else ''}."
+
+
+def _round_trip(service: Service, patience: float) -> Finding:
+    """Send to the plain address and to a plus address, and watch the doors for both."""
+    settings, mark = service.settings, tokens.random_value()
+    plus = settings.address.replace("@", f"+{mark}@")
+    probes = [settings.address, *[plus] * settings.plus_addressing]
+    with ExitStack() as opened:
+        imap = _open_doors(service, opened)
+        began, came_back = time.monotonic(), set[str]()
+        for address in probes:
+            refused = _send_probe(service, address, mark)
+            if refused and address == settings.address:
+                raise Refusal(f"The relay refused a mail to {address}: {refused}")
+        while len(came_back) < len(probes) and time.monotonic() - began < patience:
+            time.sleep(min(1.0, patience / 10))
+            if imap:
+                imap.poll()
+            came_back = _arrived(service, probes, mark)
+    if settings.address not in came_back:
+        fix = "PBEM_IMAP_USER is that mailbox" if imap else "your mail server hands it to a door"
+        text = f"A mail to {settings.address} did not come back in {patience:g} s."
+        raise Refusal(f"{text} Check that {fix}, or wait longer with --wait.")
+    if len(came_back) < len(probes):
+        raise Refusal("Mail to a plus address does not come back. Set PBEM_PLUS_ADDRESSING=false.")
+    return Finding("ok", "round trip", f"Mail came back in {time.monotonic() - began:.0f} s.")
+
+
+def _open_doors(service: Service, opened: ExitStack) -> ImapDoor | None:
+    settings = service.settings
+    for name, listen in (("smtp", settings.smtp_listen), ("lmtp", settings.lmtp_listen)):
+        if listen != "off":
+            door = SmtpDoor(service, name, listen)
+            try:
+                door.open()
+            except Refusal:
+                continue  # the running service holds the port, and will store the probe
+            opened.callback(door.stop)
+    if not settings.imap_host:
+        return None
+    imap = ImapDoor(service)
+    opened.callback(imap.stop)
+    try:
+        imap.poll()
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}. Check the PBEM_IMAP_ settings, and that IMAP is on.") from None
+    return imap
+
+
+def _send_probe(service: Service, address: str, mark: str) -> Exception | None:
+    message_id = f"<{tokens.random_value()}@{service.settings.domain}>"
+    headers = {"Message-ID": message_id, "Auto-Submitted": "auto-generated"}
+    text = f"A test of the way to {address} from {mark}.\n"
+    draft = Draft(address, SERVICE_NAME, "pbem doctor", service.clock(), headers, text)
+    try:
+        service.relay.send(address, message_id, to_bytes(draft, service.settings.address))
+    except (Deferred, Rejected) as trouble:
+        return trouble
+    return None
+
+
+def _arrived(service: Service, probes: list[str], mark: str) -> set[str]:
+    with service.reading() as work:
+        latest = work.db.scalars(select(Inbound.raw).order_by(Inbound.id.desc()).limit(50)).all()
+    # A bounce quotes the probe, and is not its arrival.
+    mails = [raw for raw in latest if raw and read_letter(raw).failure is None]
+    return {a for a in probes if any(f"way to {a} from {mark}".encode() in raw for raw in mails)}

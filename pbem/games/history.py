@@ -1,0 +1,48 @@
+"""A game's append-only log, and reading it back as one seat may."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from engine.events import Event, Kind
+from engine.record import Entry
+from engine.report.news import news
+from pbem.games.match import Match
+from pbem.store.models import LogRow, Seat
+
+
+def record(match: Match, entries: Sequence[Entry], events: Sequence[Event]) -> None:
+    match.work.db.add(
+        LogRow(
+            game_id=match.game.id,
+            at=match.work.now,
+            entries=[entry.model_dump() for entry in entries],
+            events=[list(event) for event in events],
+        )
+    )
+
+
+def announce(match: Match, notice: str) -> None:
+    """Put a public notice in the log; each player reads it in their next mail."""
+    match.work.db.add(LogRow(game_id=match.game.id, at=match.work.now, notice=notice))
+
+
+def last_row(match: Match) -> int:
+    query = select(func.max(LogRow.id)).where(LogRow.game_id == match.game.id)
+    return match.work.db.scalar(query) or 0
+
+
+def rows(match: Match, after: int = 0) -> Sequence[LogRow]:
+    query = select(LogRow).where(LogRow.game_id == match.game.id, LogRow.id > after)
+    return match.work.db.scalars(query.order_by(LogRow.id)).all()
+
+
+def events_of(row: LogRow) -> list[Event]:
+    return [Event(Kind(kind), facts, audience) for kind, facts, audience in row.events or ()]
+
+
+def told(match: Match, row: LogRow, seat: Seat | None) -> list[str]:
+    """A row's sentences for one seat, or with None, for an onlooker."""
+    if row.notice:
+        return [row.notice]
+    return news(match.setting, events_of(row), seat.faction if seat else None)

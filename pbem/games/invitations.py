@@ -1,0 +1,80 @@
+"""Invitations: sent, answered, expired."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from engine.wording import listed
+from pbem.errors import Refusal
+from pbem.games import alerts, seats, tokens
+from pbem.games.match import Match
+from pbem.mail.outgoing import outbox
+from pbem.store.models import Invitation, Person, Purpose, Seat, Status
+
+
+def open_invitations(match: Match) -> Sequence[Invitation]:
+    query = select(Invitation).join(Seat).where(Seat.game_id == match.game.id)
+    return match.work.db.scalars(query.where(Invitation.answer.is_(None))).all()
+
+
+def invite(match: Match, seat: Seat, person: Person) -> None:
+    """Offer a seat. An earlier offer of it is withdrawn."""
+    work, game = match.work, match.game
+    withdraw(match, seat)
+    if match.tenure_of(person) or any(each.person is person for each in open_invitations(match)):
+        raise Refusal(f"{person.addresses[0].email} is in this game twice; give each player once.")
+    invitation = Invitation(seat=seat, person=person, expires_at=work.now + match.terms.invitation)
+    work.db.add(invitation)
+    game.expires_at = max(game.expires_at, invitation.expires_at)
+    token = tokens.issue(work, Purpose.INVITATION, person, game_id=game.id, invitation=invitation)
+    outbox.queue(work, "invitation", person, {}, game=game, token=token)
+    match.wake()
+
+
+def withdraw(match: Match, seat: Seat) -> None:
+    for invitation in open_invitations(match):
+        if invitation.seat is seat:
+            invitation.answer = "withdrawn"
+
+
+def accept(match: Match, invitation: Invitation) -> None:
+    if invitation.answer == "accepted":
+        return
+    if invitation.answer or match.game.status not in (Status.INVITING, Status.RUNNING):
+        raise Refusal(_why_closed(invitation))
+    invitation.answer = "accepted"
+    seats.take_seat(match, invitation.seat, invitation.person)
+
+
+def decline(match: Match, invitation: Invitation) -> None:
+    """Also after accepting, for as long as the game has not begun."""
+    seat = invitation.seat
+    if invitation.answer == "accepted" and match.game.status == Status.RUNNING:
+        raise Refusal('The game has begun. To leave it, reply "resign" to one of its mails.')
+    if invitation.answer not in (None, "accepted"):
+        raise Refusal(_why_closed(invitation))
+    if seat.tenure and seat.tenure.person is invitation.person:
+        seats.vacate(match, seat)
+    invitation.answer = "declined"
+    text = f"The invitation to play the {match.name(seat)} was declined. The seat needs a player."
+    alerts.raise_alert(match.work, match.game, f"declined:{invitation.id}", text)
+
+
+def _why_closed(invitation: Invitation) -> str:
+    what = {"expired": "has expired", None: "has lapsed"}.get(invitation.answer)
+    return f"This invitation {what or f'was {invitation.answer}'}. Ask the host for a new one."
+
+
+def expire(match: Match) -> None:
+    """End the invitations that have run out, and with them a game that never filled."""
+    work, game = match.work, match.game
+    lapsed = [each for each in open_invitations(match) if each.expires_at <= work.now]
+    for invitation in lapsed:
+        invitation.answer = "expired"
+    empty = [match.name(seat) for seat in game.seats if not seat.tenure]
+    if game.status == Status.INVITING and empty and game.expires_at <= work.now:
+        game.status, game.ended_at = Status.CANCELLED, work.now
+        text = f"{game.name} is called off: nobody took the {listed(empty, 'or')} seat in time."
+        for tenure in match.players:
+            outbox.tell(match, tenure, [text])
+        alerts.raise_alert(work, game, f"expired:{game.id}", text)

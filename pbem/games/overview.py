@@ -1,0 +1,57 @@
+"""A game at a glance, as anyone may see it."""
+
+from typing import Any
+
+from engine.chance import seed_hash
+from engine.wording import listed
+from pbem.games import deadlines, invitations, seats
+from pbem.games.match import Match
+from pbem.store.models import Seat, Status
+
+
+def awaited(match: Match) -> list[Seat]:
+    wait = match.wait
+    return [request.seat for request in deadlines.unanswered(wait)] if wait else []
+
+
+def summary(match: Match) -> dict[str, Any]:
+    game, wait = match.game, match.wait
+    public = match.view(None).public if game.snapshot else None
+    invited = invitations.open_invitations(match) if game.status == Status.INVITING else ()
+    deadline = deadlines.running_deadline(wait) if wait else None
+    return {
+        "id": game.id,
+        "name": game.name,
+        "status": game.status,
+        "pace": match.options.pace.value,
+        "round": public.round if public else None,
+        "phase": public.phase.value if public else None,
+        "seats": [
+            {
+                "faction": seat.faction,
+                "holder": seats.holder(match, seat),
+                "invited": any(each.seat is seat for each in invited),
+            }
+            for seat in game.seats
+        ],
+        "awaited": [seat.faction for seat in awaited(match)],
+        "deadline": deadline.isoformat() if deadline else None,
+        "winners": game.winners,
+        "seed_hash": seed_hash(bytes.fromhex(game.seed)),
+    }
+
+
+def state_text(match: Match) -> str:
+    game = match.game
+    if game.fault:
+        return "set aside after a fault"
+    if game.status == Status.INVITING:
+        empty = (match.name(seat) for seat in game.seats if not seat.tenure)
+        return f"waiting for players: {listed(empty)}"
+    if game.status == Status.RUNNING:
+        public = match.view(None).public
+        waiting = listed(map(match.name, awaited(match)), empty="the orders to settle")
+        return f"round {public.round}, {public.phase.replace('_', ' ')}; waiting for {waiting}"
+    if game.winners:
+        return f"won by {listed(map(match.setting.name, game.winners))}"
+    return "called off"

@@ -1,0 +1,53 @@
+"""Finding and registering people."""
+
+from sqlalchemy import select
+
+from pbem.addresses import Mailbox, read_address
+from pbem.errors import Refusal
+from pbem.service import Work
+from pbem.store.models import Address, Person
+
+
+def find_address(work: Work, email: str) -> Address | None:
+    return work.db.scalar(select(Address).where(Address.email == email))
+
+
+def is_our_own(work: Work, email: str) -> bool:
+    local, _, domain = email.partition("@")
+    return f"{local.partition('+')[0]}@{domain}" == work.settings.address
+
+
+def register(work: Work, mailbox: Mailbox) -> Person:
+    """The person with this address, who is added if unknown. A known name is not changed."""
+    if known := find_address(work, mailbox.email):
+        return known.person
+    # A name is shown to rivals, so it is never made from the address.
+    person = Person(name=mailbox.name, created_at=work.now)
+    add_address(work, person, mailbox.email)
+    return person
+
+
+def add_address(work: Work, person: Person, email: str) -> None:
+    if is_our_own(work, email):
+        raise Refusal(f"{email} is the service's own address; a player needs another one.")
+    known = find_address(work, email)
+    if known and known.person is not person:
+        raise Refusal(f"{email} cannot be added, because it is registered already.")
+    if not known:
+        person.addresses.append(Address(email=email))
+        work.db.add(person)
+        work.db.flush()
+
+
+def is_operator(work: Work, person: Person) -> bool:
+    return any(address.email == work.settings.operator for address in person.addresses)
+
+
+def remove_address(person: Person, typed: str) -> None:
+    email = read_address(typed)
+    address = next((each for each in person.addresses if each.email == email), None)
+    if address is None:
+        raise Refusal(f"{email} is not one of your addresses.")
+    if len(person.addresses) == 1:
+        raise Refusal("It is your only address; add another one first.")
+    person.addresses.remove(address)

@@ -1,0 +1,89 @@
+"""The work that happens in the background. Any of it may run twice, or on any worker."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+
+from sqlalchemy import select
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from pbem.games import advancing, alerts
+from pbem.games.match import Match
+from pbem.mail import doors
+from pbem.mail.incoming.reading import read_mail
+from pbem.mail.outgoing.sending import send_due
+from pbem.service import Job, Service
+from pbem.store.models import Game, Outbound
+
+log = logging.getLogger(__name__)
+_BATCH = 200
+
+
+def advance_game(service: Service, game_id: int) -> None:
+    """A game that raises is set aside for the operator, so that it holds up no other."""
+    with service.reading() as work:
+        due_at = work.db.scalar(select(Game.due_at).where(Game.id == game_id))
+        if due_at is None or due_at > work.now:
+            return
+        waiting = doors.unread(work, due_at)
+    for inbound_id in waiting:
+        read_mail(service, inbound_id)
+    try:
+        with service.work() as work:
+            advancing.advance(Match.lock(work, game_id))
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        log.exception("game %d is set aside", game_id)
+        with service.work() as work:
+            game = Match.lock(work, game_id).game
+            game.fault, game.due_at = type(error).__name__, None
+            text = (
+                f"Game {game_id} raised {game.fault}, and is set aside with nothing lost. The log "
+                f"has the trace; `pbem game retry {game_id}` tries it again."
+            )
+            alerts.raise_alert(work, None, f"fault:{game_id}", text)
+
+
+def sweep(service: Service) -> None:
+    """Queue all that is due, whoever wrote it and whatever the broker has lost."""
+    with service.reading() as work:
+        unread = doors.unread(work, work.now, _BATCH)
+        due = select(Game.id).where(Game.due_at <= work.now).order_by(Game.due_at)
+        games = work.db.scalars(due.limit(_BATCH)).all()
+        unsent = work.db.scalar(select(Outbound.id).where(Outbound.due_at <= work.now).limit(1))
+    for inbound_id in unread:
+        service.dispatch(Job.READ, inbound_id)
+    for game_id in games:
+        service.dispatch(Job.ADVANCE, game_id)
+    if unsent:
+        service.dispatch(Job.SEND)
+
+
+JOBS: dict[Job, Callable[..., None]] = {
+    Job.READ: read_mail,
+    Job.ADVANCE: advance_game,
+    Job.SEND: send_due,
+    Job.SWEEP: sweep,
+}
+
+
+class Inline:
+    """Runs jobs in the caller's thread, for a command that has no broker to hand them to."""
+
+    def __init__(self) -> None:
+        self.service: Service | None = None
+        self._queue: deque[tuple[Job, tuple[int, ...]]] = deque()
+        self._running = False
+
+    def __call__(self, job: Job, arguments: tuple[int, ...]) -> None:
+        self._queue.append((job, arguments))
+        if self._running:
+            return
+        self._running = True
+        try:
+            while self._queue:
+                job, arguments = self._queue.popleft()
+                JOBS[job](self.service, *arguments)
+        finally:
+            self._running = False

@@ -1,0 +1,117 @@
+"""The IMAP door, for a host with one ordinary mailbox. It changes nothing in the mailbox."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientError, LoginError
+from sqlalchemy import func, select
+
+from pbem.addresses import plain
+from pbem.errors import Refusal
+from pbem.mail import doors
+from pbem.mail.outgoing.relay import tls_context
+from pbem.mail.reading import MAX_BYTES
+from pbem.service import Service
+from pbem.store.models import Outbound
+
+_JUNK_NAMES = ("junk", "spam", "junk e-mail", "junk email", "bulk", "bulk mail")
+# Covers the server's clock and time zone when a folder must be searched by date.
+_OVERLAP = timedelta(days=1)
+
+
+class ImapDoor:
+    name = "imap"
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self._client: Any = None
+
+    def poll(self) -> None:
+        """Store what is new in the inbox and in Junk. Raises `Refusal` if it cannot."""
+        began = self.service.clock()
+        # A kept connection may have been dropped since the last poll, so it gets a second try.
+        for may_retry in (self._client is not None, False):
+            try:
+                self._client = self._client or self._connect()
+                for folder in self._folders():
+                    self._read(folder)
+                break
+            except (IMAPClientError, OSError) as error:
+                self.stop()
+                if not may_retry:
+                    what = "refused the login" if isinstance(error, LoginError) else "failed"
+                    raise Refusal(f"The IMAP server {what}: {plain(str(error), 200)}") from None
+        with self.service.work() as work:
+            doors.mark_read(work, self.name, began)
+
+    def _connect(self) -> Any:
+        settings, security = self.service.settings, self.service.settings.imap_security
+        assert settings.imap_host and settings.imap_user and settings.imap_password
+        context = tls_context(settings)
+        self._client = client = IMAPClient(
+            settings.imap_host,
+            settings.imap_port,
+            ssl=security == "tls",
+            ssl_context=context,
+            timeout=60,
+        )
+        client.normalise_times = False
+        if security == "starttls":
+            client.starttls(context)
+        client.login(settings.imap_user, settings.imap_password.get_secret_value())
+        return client
+
+    def _folders(self) -> list[str]:
+        junk = [
+            name
+            for flags, separator, name in self._client.list_folders()
+            for last in [name.split((separator or b"/").decode())[-1].lower()]
+            if b"\\Noselect" not in flags and (b"\\Junk" in flags or last in _JUNK_NAMES)
+        ]
+        return ["INBOX", *junk]
+
+    def _read(self, folder: str) -> None:
+        state = self._client.select_folder(folder, readonly=True)
+        validity = state[b"UIDVALIDITY"]
+        with self.service.reading() as work:
+            door = doors.find_door(work, self.name)
+            known, last = door.bookmark.get(folder, (None, 0)) if door else (None, 0)
+            first_sent = (
+                None if known == validity else work.db.scalar(select(func.min(Outbound.created_at)))
+            )
+            read_at = door.read_at if door else None
+        since = None
+        if known == validity:
+            uids = [uid for uid in self._client.search(["UID", f"{last + 1}:*"]) if uid > last]
+        else:
+            # The numbers are new, so go by date. What is read twice is known as a duplicate.
+            since = (first_sent or self.service.clock()) - timedelta(hours=1)
+            since = max(since, read_at - _OVERLAP) if read_at else since
+            uids = self._client.search(["SINCE", (since - _OVERLAP).date()])
+        for uid in sorted(uids):
+            self._fetch(folder, uid, since, validity if known == validity else None)
+        if known != validity:
+            newest = max([state.get(b"UIDNEXT", 1) - 1, *uids])
+            with self.service.work() as work:
+                doors.bookmark(work, self.name, folder, [validity, newest])
+
+    def _fetch(self, folder: str, uid: int, since: datetime | None, validity: int | None) -> None:
+        """With a `validity`, the bookmark moves on in the same transaction."""
+        wanted = ["INTERNALDATE", f"BODY.PEEK[]<0.{MAX_BYTES + 1}>"]
+        found = self._client.fetch([uid], wanted).get(uid, {})
+        raw = next((value for key, value in found.items() if key.startswith(b"BODY[")), None)
+        stamp = found.get(b"INTERNALDATE")
+        arrived = stamp.astimezone(UTC) if stamp else self.service.clock()
+        with self.service.work() as work:
+            if raw and (since is None or arrived >= since):
+                doors.store(work, self.name, raw, arrived=arrived)
+            if validity:
+                doors.bookmark(work, self.name, folder, [validity, uid])
+
+    def stop(self) -> None:
+        if self._client:
+            with suppress(IMAPClientError, OSError):
+                self._client.shutdown()
+        self._client = None

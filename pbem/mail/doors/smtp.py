@@ -1,0 +1,95 @@
+"""The SMTP and LMTP doors. They take mail for the service's own address, and relay for nobody."""
+
+import asyncio
+import logging
+import threading
+from datetime import datetime
+from typing import Any
+
+from aiosmtpd.controller import Controller
+from aiosmtpd.lmtp import LMTP
+from aiosmtpd.smtp import SMTP, Envelope, Session
+
+from pbem.addresses import plain
+from pbem.errors import Refusal
+from pbem.mail import doors
+from pbem.mail.reading import MAX_BYTES
+from pbem.service import Service
+from pbem.settings import host_and_port
+
+log = logging.getLogger(__name__)
+_MOST_RECIPIENTS = 10
+
+
+class _Smtp(SMTP):
+    # Some clients send a paragraph, or a whole HTML part, as one line.
+    line_length_limit = 1 << 20
+
+
+class _Lmtp(LMTP):
+    line_length_limit = _Smtp.line_length_limit
+
+
+class SmtpDoor(Controller):
+    def __init__(self, service: Service, name: str, listen: str) -> None:
+        self.service, self.name, self.listen = service, name, listen
+        self._arriving: list[datetime] = []
+        self._guard = threading.Lock()
+        super().__init__(self, *host_and_port(listen), ready_timeout=30)
+
+    def factory(self) -> SMTP:
+        protocol = _Lmtp if self.name == "lmtp" else _Smtp
+        hostname = self.service.settings.domain
+        return protocol(
+            self, data_size_limit=MAX_BYTES, enable_SMTPUTF8=True, hostname=hostname, ident="pbem"
+        )
+
+    def open(self) -> None:
+        try:
+            self.start()
+        except OSError as error:
+            setting = f"PBEM_{self.name.upper()}_LISTEN"
+            cause = f"Cannot listen on {self.listen} ({error.strerror})"
+            raise Refusal(f"{cause}. Stop what is there, or change {setting}.") from None
+
+    def poll(self) -> None:
+        """Record that the door is open, and how far its mail is stored."""
+        with self._guard:
+            until = min([self.service.clock(), *self._arriving])
+        if self._thread and self._thread.is_alive():
+            with self.service.work() as work:
+                doors.mark_read(work, self.name, until)
+
+    async def handle_RCPT(
+        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: Any
+    ) -> str:
+        local, _, domain = address.lower().rpartition("@")
+        if f"{local.partition('+')[0]}@{domain}" != self.service.settings.address:
+            return "550 5.7.1 No such mailbox here, and this server does not relay"
+        # LMTP answers DATA once for each recipient and aiosmtpd only once, so it takes one.
+        if len(envelope.rcpt_tos) >= (1 if self.name == "lmtp" else _MOST_RECIPIENTS):
+            return "452 4.5.3 Too many recipients; send the rest separately"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        with self._guard:
+            arrived = self.service.clock()
+            self._arriving.append(arrived)
+        try:
+            await asyncio.to_thread(self._store, envelope, arrived)
+        except Exception as error:
+            log.error("could not store a mail, and its sender will retry: %s", type(error).__name__)
+            return "451 4.3.0 Could not store the mail; try again later"
+        finally:
+            with self._guard:
+                self._arriving.remove(arrived)
+        return "250 OK"
+
+    def _store(self, envelope: Envelope, arrived: datetime) -> None:
+        # As a delivering server does: an empty return path is the surest sign of a machine.
+        path = plain(envelope.mail_from or "", 254).strip("<>")
+        raw = f"Return-Path: <{path}>\r\n".encode() + (envelope.original_content or b"")
+        with self.service.work() as work:
+            for recipient in envelope.rcpt_tos:
+                doors.store(work, self.name, raw, recipient, arrived)

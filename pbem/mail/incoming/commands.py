@@ -1,0 +1,85 @@
+"""Service commands in a reply. A command counts only alone on its line."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.orders.words import tidy
+
+_ALONE = ("status", "help", "cancel", "wait", "go", "reset", "resign", "unsubscribe")
+_PATTERNS = {
+    **{word: word for word in _ALONE},
+    "rules": r"rules?(?::? (\S+(?: \S+)?))?",
+    "time zone": r"time ?zone:? (\S+(?: \S+)?)",
+    "name": r"my name is (.{1,60})",
+    "add address": r"add address:? (\S+)",
+    "remove address": r"remove address:? (\S+)",
+    "vacation": r"vacation:? (\d.{0,20}|off)",
+}
+_COMMANDS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
+_PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
+_CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
+_DECORATION = " *_.!\"“”'‘’`"
+_REPLY_PREFIXES = re.compile(
+    r"^(?:(?:re|aw|sv|vs|odp|res|rif|antw|ynt|fwd?|回复|答复) ?[:：] ?)+", re.I
+)
+KEYWORDS = (*_PATTERNS, "press", "accept", "decline", "approve", "confirm")
+
+
+class Command(NamedTuple):
+    name: str
+    argument: str
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A reply's text taken apart. `rest` is what may hold orders."""
+
+    commands: list[Command]
+    rest: str
+
+    def has(self, name: str) -> bool:
+        return any(command.name == name for command in self.commands)
+
+
+def bare(line: str) -> str:
+    return tidy(line[:500]).strip(_DECORATION)
+
+
+def take_apart(text: str) -> Typed:
+    commands: dict[Command, None] = {}
+    rest: list[str] = []
+    lines = text.splitlines()
+    for number, line in enumerate(lines):
+        if press := _PRESS.match(tidy(line).lstrip("*_")):
+            # Press runs to the end of the text, so nothing below it is an order.
+            commands[Command("press", "\n".join([press[1], *lines[number + 1 :]]))] = None
+            break
+        command = _command(bare(line))
+        if command:
+            commands[command] = None
+        if command and command.name == "cancel":
+            rest.clear()
+        rest.append("" if command or _CODE.fullmatch(line.strip()) else line)
+    return Typed(list(commands)[:20], "\n".join(rest))
+
+
+def _command(line: str) -> Command | None:
+    for name, pattern in _COMMANDS.items():
+        if found := pattern.fullmatch(line):
+            return Command(name, (found[1] or "") if pattern.groups else "")
+    return None
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in _CODE.sub("", text))
+
+
+def without_prefixes(subject: str) -> str:
+    """Without "Re:", "AW:" and their like."""
+    return _REPLY_PREFIXES.sub("", subject.strip())
+
+
+def says(text: str, *words: str) -> bool:
+    """Whether some line is just one of these words."""
+    return any(bare(line).lower() in words for line in text.splitlines())

@@ -1,0 +1,106 @@
+"""Steps that need a second word: a held mail, a new address, a resignation."""
+
+from datetime import timedelta
+
+from pbem.addresses import plain, read_address
+from pbem.errors import Refusal
+from pbem.games import people, seats, tokens
+from pbem.mail.incoming import commands
+from pbem.mail.incoming.exchange import Exchange, Verdict
+from pbem.mail.outgoing import outbox
+from pbem.service import Job
+from pbem.store.models import Inbound, Purpose, Token
+
+_GOOD_FOR = timedelta(days=7)
+_YES = ("confirm", "approve", "yes")
+
+
+def _issue(exchange: Exchange, purpose: Purpose, subject: str | None = None) -> Token:
+    game_id = exchange.match.game.id if exchange.match else None
+    about = {"game_id": game_id, "tenure": exchange.tenure, "subject": subject}
+    return tokens.issue(exchange.work, purpose, exchange.person, **about)
+
+
+def hold(exchange: Exchange) -> Verdict:
+    """Ask the person's registered address whether this mail is theirs."""
+    sender = exchange.letter.sender
+    lines = [plain(line, 100) for line in exchange.text.splitlines() if line.strip()][:12]
+    if exchange.token:
+        why = f"A reply for you came from {sender}, which is not one of your addresses."
+        adds = "" if exchange.address else ", and the address will be registered as yours"
+        tail = f'If it is yours, it will be read as of when it came{adds}. If not, reply "reset" '
+        tail += "instead: someone else has your reply address."
+    else:
+        why = "This came in your name but without a reply code, so anyone could have sent it."
+        tail = "If you did not send it, do nothing."
+    exchange.said.append(f"{why} It is held, and nothing was changed.")
+    token = _issue(exchange, Purpose.APPROVE_SENDER, str(exchange.inbound.id))
+    exchange.answer("confirm", token=token, quoted=lines, word="approve", tail=tail)
+    return Verdict("held", "the sender is not proven; the player is asked to approve")
+
+
+def ask_to_resign(exchange: Exchange) -> None:
+    text = "You asked to resign. A bot would take your seat, and you could not come back."
+    tail = "Until you do, you play on."
+    context = {"paragraphs": [text], "quoted": [], "word": "confirm", "tail": tail}
+    exchange.answer("confirm", False, _issue(exchange, Purpose.RESIGN), **context)
+
+
+def ask_to_add_address(exchange: Exchange, typed: str) -> None:
+    """The new address must answer, or a player could sign up a stranger for their mail."""
+    email = read_address(typed)
+    if people.is_our_own(exchange.work, email):
+        raise Refusal(f"{email} is the service's own address.")
+    token = tokens.issue(exchange.work, Purpose.ADD_ADDRESS, exchange.person, subject=email)
+    text = "A player of Dune by mail has asked to add this address to their own."
+    tail = "If that was not you, do nothing."
+    context = {"paragraphs": [text], "quoted": [], "word": "confirm", "tail": tail, "to": email}
+    # It counts against the cap on answers, and one that is another player's gets nothing.
+    if not people.find_address(exchange.work, email):
+        capped = outbox.Answering(None)
+        outbox.queue(
+            exchange.work, "confirm", exchange.person, context, token=token, answering=capped
+        )
+    exchange.said.append(f"Unless it is registered already, {email} is asked to confirm.")
+
+
+def converse(exchange: Exchange) -> Verdict:
+    work, token = exchange.work, exchange.token
+    assert token
+    if work.now - token.created_at > _GOOD_FOR:
+        exchange.said.append("Nothing was changed: that question is too old. Ask again.")
+    elif not commands.says(exchange.text, *_YES, *["resign"] * (token.purpose == Purpose.RESIGN)):
+        exchange.said.append('Nothing was changed. To go ahead, reply with just "confirm".')
+        exchange.answer("notice", token=token)
+        return Verdict("unconfirmed", "the reply did not confirm")
+    else:
+        try:
+            return _confirm(exchange, token)
+        except Refusal as refusal:
+            exchange.said.append(str(refusal))
+    exchange.answer("notice")
+    return Verdict("refused", "the confirmation could not be carried out")
+
+
+def _confirm(exchange: Exchange, token: Token) -> Verdict:
+    work = exchange.work
+    if token.purpose == Purpose.RESIGN:
+        assert exchange.match and token.tenure
+        seats.resign(exchange.match, token.tenure)
+        exchange.said.append("You have resigned, and a bot has taken your seat.")
+        exchange.answer("notice", token=token, farewell=True)
+    elif token.purpose == Purpose.ADD_ADDRESS:
+        people.add_address(work, token.person, token.subject or "")
+        exchange.address = people.find_address(work, token.subject or "")
+        exchange.said.append(f"{token.subject} is now one of your addresses.")
+        exchange.answer("notice")
+    else:
+        held = work.db.get_one(Inbound, int(token.subject or 0))
+        if held.outcome != "held" or held.raw is None:
+            raise Refusal("That mail is no longer held.")
+        if held.sender and not people.find_address(work, held.sender):
+            people.add_address(work, token.person, read_address(held.sender))
+        held.approved, held.outcome = True, None
+        work.later(Job.READ, held.id)
+    token.revoked_at = work.now
+    return Verdict("confirmed", token.purpose.replace("_", " "))

@@ -1,0 +1,137 @@
+"""A player's reply in a game that has begun."""
+
+from typing import Any
+
+from engine import OrderError
+from engine.decisions import sheets
+from pbem.errors import Refusal
+from pbem.games import orders, people, tokens
+from pbem.games.match import Match
+from pbem.mail.incoming import confirmations, personal
+from pbem.mail.incoming.exchange import Exchange, Verdict
+from pbem.mail.outgoing import receipts
+from pbem.store.models import Purpose, Request, Status, Tenure
+
+_ABOUT_THE_WAIT = ("cancel", "wait", "go")
+
+
+def _seated(exchange: Exchange) -> tuple[Match, Tenure]:
+    assert exchange.match and exchange.tenure
+    return exchange.match, exchange.tenure
+
+
+def reset(exchange: Exchange, _: str) -> None:
+    tokens.revoke_all(exchange.work, _seated(exchange)[1])
+    exchange.said.append(
+        "Your old reply addresses and links are dead. Answer this mail from now on."
+    )
+
+
+def resign(exchange: Exchange, _: str) -> None:
+    if _seated(exchange)[0].game.status != Status.RUNNING:
+        raise Refusal("The game is over.")
+    confirmations.ask_to_resign(exchange)
+
+
+def not_offered(exchange: Exchange, _: str) -> None:
+    raise Refusal("This service does not offer it.")
+
+
+_HANDLERS: dict[str, personal.Handler] = {
+    **personal.HANDLERS,
+    "reset": reset,
+    "resign": resign,
+    "press": not_offered,
+    "vacation": not_offered,
+}
+
+
+def converse(exchange: Exchange) -> Verdict:
+    match, tenure = _seated(exchange)
+    typed, token = exchange.typed, exchange.token
+    assert token
+    is_open = token.purpose == Purpose.PLAY and token.wait_id == match.game.open_wait_id
+    request = match.request(tenure.seat) if is_open else None
+    named = [command.name for command in typed.commands]
+    if not _holds_orders(exchange) and not set(named) & set(_ABOUT_THE_WAIT) and named:
+        _obey(exchange)
+        if typed.has("status") or typed.has("reset"):
+            exchange.answer("status")
+        elif exchange.said:
+            exchange.answer("notice")
+        return Verdict("commands", ", ".join(named))
+    if request is None:
+        return _too_late(exchange, is_open)
+    return _take_orders(exchange, request)
+
+
+def _holds_orders(exchange: Exchange) -> bool:
+    match, tenure = _seated(exchange)
+    try:
+        return bool(sheets.read(match.view(tenure.seat), exchange.typed.rest).written)
+    except OrderError:
+        return True
+
+
+def _obey(exchange: Exchange) -> None:
+    personal.obey(exchange, _HANDLERS)
+    own = {address.email for address in exchange.person.addresses} | {exchange.letter.sender}
+    others = [e for e in exchange.letter.recipients if e not in own]
+    if any(not people.is_our_own(exchange.work, email) for email in others):
+        exchange.said.append(
+            "Careful: you sent this to other people too. They can read your orders, and any of "
+            'your secrets and links that you quoted. Reply "reset" to get new links.'
+        )
+
+
+def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
+    """A reply to a closed wait is never applied to anything."""
+    match, _ = _seated(exchange)
+    wait = exchange.token.wait if exchange.token and not is_open else None
+    if match.game.status != Status.RUNNING:
+        why = "the game is over"
+    elif is_open:
+        why = "nothing is asked of you now"
+    else:
+        why = "you answered an older mail, and the game has moved on since"
+    exchange.said.append(f"No order was taken from your reply: {why}.")
+    _obey(exchange)
+    exchange.answer("status", since=wait.after_log if wait else None)
+    return Verdict("late" if not is_open else "not_asked", why)
+
+
+def _take_orders(exchange: Exchange, request: Request) -> Verdict:
+    match, tenure = _seated(exchange)
+    first_answer = not request.written
+    receipt: dict[str, Any]
+    try:
+        receipt = _apply(exchange)
+        verdict = Verdict("no_order" if receipt["result"] == "none" else "accepted", "read")
+    except OrderError as error:
+        receipt = receipts.refused(match, error, exchange.typed.rest)
+        verdict = Verdict("refused", f"an order is {error.fault}")
+    except Refusal as refusal:
+        receipt = {"result": "refused", "why": str(refusal)}
+        verdict = Verdict("refused", str(refusal))
+    _obey(exchange)
+    earned = first_answer and bool(request.answered_at)
+    exchange.answer("receipt", earned, **receipts.context(match, tenure, request, receipt))
+    if exchange.typed.has("status"):
+        exchange.answer("status", paragraphs=[])
+    return verdict
+
+
+def _apply(exchange: Exchange) -> dict[str, Any]:
+    match, tenure = _seated(exchange)
+    seat, typed, stamp = tenure.seat, exchange.typed, exchange.stamp
+    reading = sheets.read(match.view(seat), typed.rest)
+    result, notes = "none", []
+    if reading.written:
+        result, notes = "taken", orders.submit(match, seat, reading, stamp, typed.has("cancel"))
+    elif typed.has("cancel"):
+        orders.cancel(match, seat, stamp)
+        result = "cancelled"
+    for word in [name for name, _ in typed.commands if name in ("wait", "go")][-1:]:
+        orders.hold(match, seat, stamp, word)
+        result = "noted" if result == "none" else result
+    return {"result": result, "notes": notes, "left": reading.talk}

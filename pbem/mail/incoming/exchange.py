@@ -1,0 +1,104 @@
+"""One incoming mail while it is being dealt with, and the answer that builds up."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from pbem.games.match import Match
+from pbem.games.orders import Stamp
+from pbem.mail.incoming import commands, echoes
+from pbem.mail.outgoing import outbox
+from pbem.mail.outgoing.composing import SERVICE_NAME
+from pbem.mail.reading import Letter
+from pbem.service import Work
+from pbem.store.models import Address, Inbound, Outbound, Person, Tenure, Token
+
+_MOST_QUOTED = 6
+
+
+class Verdict(NamedTuple):
+    """For the log and the moderator, so it never holds an order or a token."""
+
+    outcome: str
+    reason: str
+
+
+@dataclass
+class Exchange:
+    work: Work
+    inbound: Inbound
+    letter: Letter
+    address: Address | None = None
+    token: Token | None = None
+    match: Match | None = None
+    said: list[str] = field(default_factory=list)
+
+    @property
+    def person(self) -> Person:
+        if self.token:
+            return self.token.person
+        assert self.address
+        return self.address.person
+
+    @property
+    def tenure(self) -> Tenure | None:
+        return self.token.tenure if self.token else None
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.inbound.received_at, self.letter.written_at)
+
+    @cached_property
+    def text(self) -> str:
+        """What the person typed: in the body, or if that is empty, in the subject."""
+        letter, pack = self.letter, self.match.pack if self.match else None
+        text = letter.text
+        if echoes.may_echo(letter, pack):
+            text = echoes.typed_text(letter, echoes.Echoes(self._quotable(), pack))
+        return text if commands.has_words(text) else self._typed_subject()
+
+    @cached_property
+    def typed(self) -> commands.Typed:
+        return commands.take_apart(self.text)
+
+    def _quotable(self) -> list[str]:
+        """The mails that this one may quote: those it names, and the latest with its token."""
+        mine = select(Outbound.sent_text).where(Outbound.person_id == self.person.id)
+        named = mine.where(Outbound.message_id.in_(self.letter.references[:2]))
+        latest = mine.where(Outbound.token_id == self.token.id) if self.token else mine
+        texts = list(self.work.db.scalars(named))
+        if not texts or self.letter.unmarked:
+            # The first is the prompt, which answers that came after it must not crowd out.
+            texts += self.work.db.scalars(latest.order_by(Outbound.id).limit(1))
+            texts += self.work.db.scalars(latest.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
+        return [text for text in dict.fromkeys(texts) if text]
+
+    def _typed_subject(self) -> str:
+        """All of our own subjects have a [tag], or are the service's name alone."""
+        subject = self.letter.subject
+        if SERVICE_NAME in subject:
+            return subject.rpartition(SERVICE_NAME)[2].strip(" :-")
+        return commands.without_prefixes(subject.rpartition("]")[2])
+
+    def answering(self, earned: bool = False) -> outbox.Answering:
+        """An answer goes to the sender only if the address is this person's."""
+        ours = self.address is not None and self.address.person is self.person
+        return outbox.Answering(
+            self.letter.sender if ours else None, self.letter.message_id, earned
+        )
+
+    def answer(
+        self, kind: str, earned: bool = False, token: Token | None = None, **context: Any
+    ) -> None:
+        """With no `token` given, it carries a player's open wait's, or else the one that came."""
+        context, answering = {"paragraphs": self.said, **context}, self.answering(earned)
+        if self.match and self.tenure and not (token and token.revoked_at):
+            outbox.to_player(self.match, self.tenure, kind, context, answering, token)
+            return
+        game = self.match.game if self.match else None
+        token = token or self.token
+        outbox.queue(
+            self.work, kind, self.person, context, game=game, token=token, answering=answering
+        )

@@ -1,0 +1,92 @@
+"""Mail that answers no running game: one with no token, and the reply to an invitation."""
+
+import re
+
+from pbem.errors import Refusal
+from pbem.games import invitations, reachability
+from pbem.games.match import Match
+from pbem.mail.incoming import commands, confirmations, personal
+from pbem.mail.incoming.exchange import Exchange, Verdict
+from pbem.mail.outgoing import outbox
+from pbem.store.models import Status
+
+_DOUBT = re.compile(
+    r"\b(?:no(?! problem| worries)|not|nope|never|can['’]?t(?! wait)|cannot|won['’]?t|don['’]?t"
+    r"|sorry|decline|unable|afraid|unfortunately|maybe|pass|stop|busy|nein|nicht|non|pas)\b|\?",
+    re.IGNORECASE,
+)
+
+
+def converse(exchange: Exchange) -> Verdict:
+    """A registered address has written without a token."""
+    named = [command.name for command in exchange.typed.commands]
+    sensitive = [
+        name for name in named if name in personal.HANDLERS and name not in personal.HARMLESS
+    ]
+    if sensitive and not exchange.inbound.approved:
+        return confirmations.hold(exchange)
+    personal.obey(exchange, personal.HANDLERS)
+    if "status" in named and not _send_status(exchange):
+        exchange.said.append("You are in no game that is running.")
+    understood = sensitive or set(named) & set(personal.HARMLESS)
+    if not understood:
+        exchange.said.append(
+            "Nothing was changed: this mail does not answer any of ours, so I cannot tell which "
+            'game it is for. Answer the newest mail of your game. Reply "status" to get it '
+            'again, or "help" for what else I understand.'
+        )
+    if exchange.said:
+        exchange.answer("notice")
+    return Verdict("commands", ", ".join(named)) if understood else Verdict("no_token", "no token")
+
+
+def _send_status(exchange: Exchange) -> bool:
+    work, person, sent = exchange.work, exchange.person, False
+    for game_id in reachability.live_games(work, person):
+        match = Match.read(work, game_id)
+        if match.game.status == Status.RUNNING and (tenure := match.tenure_of(person)):
+            outbox.brief(match, tenure, "status", exchange.answering())
+            sent = True
+    return sent
+
+
+def answer_invitation(exchange: Exchange) -> Verdict:
+    """Any reply accepts, unless it declines or leaves room for doubt."""
+    match, token = exchange.match, exchange.token
+    assert match and token
+    invitation, text = token.invitation, exchange.typed.rest
+    personal.obey(exchange, personal.HANDLERS)
+    accepts = commands.says(text, "accept", "yes", "join")
+    declines = commands.says(text, "decline", "no", "no thanks") or exchange.typed.has(
+        "unsubscribe"
+    )
+    only_commands = exchange.typed.commands and not commands.has_words(text)
+    outcome = "unclear"
+    try:
+        if invitation and declines and not accepts:
+            invitations.decline(match, invitation)
+            exchange.said.append("You have declined. You will hear no more of this game.")
+            outcome = "declined"
+        elif invitation is None or (invitation.answer == "accepted" and not accepts):
+            exchange.said.append(_where_it_stands(match))
+        elif (accepts and not declines) or not (declines or only_commands or _DOUBT.search(text)):
+            invitations.accept(match, invitation)
+            token.tenure = invitation.seat.tenure
+            joined = f"You are in, as the {match.name(invitation.seat)}."
+            exchange.said.insert(0, f"{joined} {_where_it_stands(match)}")
+            outcome = "accepted"
+        else:
+            exchange.said.append('You have not joined yet. Reply with just "accept" or "decline".')
+    except Refusal as refusal:
+        exchange.said.append(str(refusal))
+        outcome = "refused"
+    exchange.answer("notice", earned=outcome == "declined", token=token, farewell=True)
+    return Verdict(outcome, "a reply to an invitation")
+
+
+def _where_it_stands(match: Match) -> str:
+    if match.game.status == Status.CANCELLED:
+        return "The game has been called off."
+    if all(seat.tenure for seat in match.game.seats):
+        return "Every seat is taken, and you will get a mail when it is your turn."
+    return 'The game begins when every seat is taken. Until then, "decline" gives up yours.'

@@ -1,0 +1,138 @@
+"""The chain of small rules that a mail passes. The first that gives a verdict ends it."""
+
+import hashlib
+from collections.abc import Callable
+
+from sqlalchemy import select
+
+from pbem.games import people, reachability, tokens
+from pbem.games.match import Match
+from pbem.mail.incoming import bounces, confirmations, conversation, strays
+from pbem.mail.incoming.authentication import is_forged
+from pbem.mail.incoming.exchange import Exchange, Verdict
+from pbem.mail.outgoing import outbox
+from pbem.mail.reading import Kind
+from pbem.store.models import Inbound, Outbound, Purpose, Token
+
+
+def automatic(exchange: Exchange) -> Verdict | None:
+    """Never an order, and never answered (RFC 3834)."""
+    if people.is_our_own(exchange.work, exchange.letter.sender) and not exchange.letter.failure:
+        return Verdict("ignored", "it comes from the service's own address")
+    if exchange.letter.kind is Kind.REPLY:
+        return None
+    return _duplicate(exchange, None) or bounces.handle(exchange)
+
+
+def forged(exchange: Exchange) -> Verdict | None:
+    if is_forged(exchange.letter, exchange.work.settings.trusted_server):
+        return Verdict("forged", "the trusted server did not confirm the sender")
+    exchange.address = people.find_address(exchange.work, exchange.letter.sender)
+    return None
+
+
+def identify(exchange: Exchange) -> Verdict | None:
+    """Find the token, and take its game's lock before believing anything else about it."""
+    work, value = exchange.work, _addressed_to(exchange)
+    token = tokens.find(work, value) if value else _referred_to(exchange)
+    if token and token.game_id:
+        exchange.match = Match.lock(work, token.game_id)
+        exchange.inbound.game_id = token.game_id
+        work.db.refresh(token)
+    if duplicate := _duplicate(exchange, token):
+        return duplicate
+    if (value and not token) or (token and token.revoked_at):
+        _tell_of_dead_token(exchange)
+        return Verdict("wrong_token", "the token is revoked" if token else "the token is unknown")
+    exchange.token = token
+    return None
+
+
+def _addressed_to(exchange: Exchange) -> str | None:
+    letter = exchange.letter
+    for email in (exchange.inbound.recipient, *letter.delivered_to, *letter.recipients):
+        if people.is_our_own(exchange.work, email) and "+" in email:
+            return email.partition("@")[0].partition("+")[2]
+    return None
+
+
+def _referred_to(exchange: Exchange) -> Token | None:
+    """For providers that strip the plus part: the mail answered, or else a code in the body."""
+    work, letter = exchange.work, exchange.letter
+    named = select(Outbound).where(Outbound.message_id.in_(letter.references[:20]))
+    ours = {mail.message_id: mail for mail in work.db.scalars(named)} if letter.references else {}
+    for reference in letter.references[:20]:
+        if reference in ours:
+            return ours[reference].token
+    found = tokens.IN_TEXT.search(f"{letter.subject}\n{letter.body}")
+    return tokens.find(work, found[1]) if found else None
+
+
+def _duplicate(exchange: Exchange, token: Token | None) -> Verdict | None:
+    letter = exchange.letter
+    marks = (letter.sender, letter.message_id, letter.written_at, letter.subject, letter.text)
+    about = (letter.failure, letter.unmarked, token and token.id)
+    fingerprint = hashlib.sha256(repr((*marks, *about)).encode()).hexdigest()
+    earlier = exchange.work.db.scalar(select(Inbound.id).where(Inbound.fingerprint == fingerprint))
+    if earlier and earlier != exchange.inbound.id:
+        return Verdict("duplicate", f"it was read already, as mail {earlier}")
+    exchange.inbound.fingerprint = fingerprint
+    return None
+
+
+def _tell_of_dead_token(exchange: Exchange) -> None:
+    """The same words whatever the token was, and only to an address that we know."""
+    if exchange.address:
+        text = (
+            "Nothing was changed: the address that you wrote to is not in use. Answer the newest "
+            'mail of your game, or reply "status" to this one to get it again.'
+        )
+        person, context = exchange.address.person, {"paragraphs": [text]}
+        outbox.queue(exchange.work, "notice", person, context, answering=exchange.answering())
+
+
+def stranger(exchange: Exchange) -> Verdict | None:
+    token, address = exchange.token, exchange.address
+    if token is None and address is None:
+        return Verdict("unknown_sender", "no token, and the sender is not registered")
+    if token is None or exchange.inbound.approved or (address and address.person is token.person):
+        return None
+    if token.purpose == Purpose.ADD_ADDRESS and token.subject == exchange.letter.sender:
+        return None
+    if token.purpose not in (Purpose.PLAY, Purpose.INVITATION) or not exchange.letter.sender:
+        return Verdict("unknown_sender", "the sender is not the token's owner")
+    return confirmations.hold(exchange)
+
+
+def unreadable(exchange: Exchange) -> Verdict | None:
+    if exchange.address and exchange.address.person is exchange.person:
+        reachability.resume(exchange.work, exchange.address)
+    if refusal := exchange.letter.refusal:
+        exchange.said.append(f"Nothing was changed. {refusal}")
+        exchange.answer("notice")
+        return Verdict("unreadable", refusal)
+    return None
+
+
+_RULES: tuple[Callable[[Exchange], Verdict | None], ...] = (
+    automatic,
+    forged,
+    identify,
+    stranger,
+    unreadable,
+)
+
+
+def triage(exchange: Exchange) -> Verdict:
+    for rule in _RULES:
+        if verdict := rule(exchange):
+            return verdict
+    token = exchange.token
+    if token is None:
+        return strays.converse(exchange)
+    resets = token.tenure and exchange.typed.has("reset")
+    if token.purpose not in (Purpose.PLAY, Purpose.INVITATION) and not resets:
+        return confirmations.converse(exchange)
+    if token.tenure and exchange.match and exchange.match.game.snapshot:
+        return conversation.converse(exchange)
+    return strays.answer_invitation(exchange)

@@ -1,0 +1,1 @@
+"""Mail out: queued with the change that causes it, composed when its turn comes, then sent."""

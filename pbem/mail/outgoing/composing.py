@@ -1,0 +1,160 @@
+"""From a row of the outbox to a finished message."""
+
+import hmac
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from pbem.games import tokens
+from pbem.games.match import Match
+from pbem.games.people import find_address
+from pbem.mail.outgoing import briefings, pictures
+from pbem.mail.outgoing.rendering import render_html, render_text
+from pbem.service import Work
+from pbem.settings import Settings
+from pbem.store.models import Address, Outbound, Purpose
+
+SERVICE_NAME = "Dune by mail"
+MAP_ID = "map@pbem"
+
+
+class Stale(Exception):
+    """The mail is no longer true, or no longer its reader's to have."""
+
+
+@dataclass
+class Draft:
+    """`draw_map` is slow, so it is called outside the transaction."""
+
+    recipient: str
+    sender_name: str
+    subject: str
+    date: datetime
+    headers: dict[str, str] = field(default_factory=dict)
+    text: str = ""
+    html: str | None = None
+    draw_map: Callable[[], bytes] | None = None
+    told: briefings.Told | None = None
+
+
+def compose(work: Work, mail: Outbound) -> Draft:
+    """A mail to a person with no working address has an empty `recipient`."""
+    settings, tenure = work.settings, mail.tenure
+    match = Match(work, mail.game) if mail.game else None
+    address = (
+        find_address(work, mail.recipient) if mail.answers is not None and mail.recipient else None
+    )
+    address = address or mail.person.mailbox
+    recipient = mail.context.get("to") or (
+        address.email if address and not address.paused_at else ""
+    )
+    draft = Draft(recipient, SERVICE_NAME, _subject(match, mail), work.now)
+    kind, context = mail.kind, dict(mail.context)
+    if tenure and tenure.ended_at and not context.get("farewell"):
+        raise Stale("the seat has changed hands")
+    if match and tenure and kind in briefings.KINDS:
+        _check_still_true(match, mail)
+        mail.token = tokens.for_wait(work, tenure, match.game.open_wait_id)
+        live, draft.told = briefings.briefing_context(match, tenure, context.get("since"))
+        context = {"paragraphs": [], "badges": {}, **context, **live, "kind": kind}
+        kind = "briefing"
+        if not mail.person.text_only:
+            context |= pictures.map_context(match)
+            draft.draw_map = pictures.map_painter(match)
+    elif match and mail.token and mail.token.invitation and kind == "invitation":
+        if mail.token.invitation.answer:
+            raise Stale(f"the invitation is {mail.token.invitation.answer}")
+        context |= briefings.invitation_context(match, mail.token.invitation)
+    elif tenure and mail.token and mail.token.revoked_at and not tenure.ended_at:
+        mail.token = tokens.for_wait(work, tenure, mail.token.wait_id)
+    work.db.flush()
+    unsubscribe = unsubscribe_link(settings, address) if address else None
+    context |= _frame(settings, mail, draft.subject) | {"unsubscribe": unsubscribe}
+    draft.text = render_text(kind, context)
+    draft.html = None if mail.person.text_only else render_html(kind, context)
+    draft.headers = _headers(settings, mail, unsubscribe)
+    return draft
+
+
+def _check_still_true(match: Match, mail: Outbound) -> None:
+    assert mail.tenure
+    if mail.kind in ("prompt", "reminder"):
+        request = match.request(mail.tenure.seat)
+        if request is None or request.wait_id != mail.wait_id:
+            raise Stale("its wait has closed")
+        if request.answered_at and mail.kind == "reminder":
+            raise Stale("the player has answered")
+
+
+def _subject(match: Match | None, mail: Outbound) -> str:
+    """The same all through a game, because Gmail and Outlook start a new thread on a change."""
+    if "subject" in mail.context or match is None:
+        return str(mail.context.get("subject", SERVICE_NAME))
+    invitation = mail.token.invitation if mail.token else None
+    seat = mail.tenure.seat if mail.tenure else invitation.seat if invitation else None
+    return f"[{match.game.name}{f', {match.name(seat)}' if seat else ''}] {SERVICE_NAME}"
+
+
+def _frame(settings: Settings, mail: Outbound, subject: str) -> dict[str, Any]:
+    token = mail.token if mail.token and not mail.token.revoked_at else None
+    playing = token and token.purpose == Purpose.PLAY and token.wait_id
+    return {
+        "subject": subject,
+        "game": mail.game.name if mail.game else None,
+        "code": token.value if token else None,
+        "form_link": tokens.form_link(settings, token) if token and playing else None,
+        "link": settings.link,
+        "mailto": partial(
+            _mailto, tokens.reply_address(settings, token), subject, token.value if token else None
+        ),
+        "map_id": MAP_ID,
+    }
+
+
+def _mailto(address: str, subject: str, code: str | None, lines: list[str]) -> str:
+    """Such a reply has no In-Reply-To, so the token goes in its body as well as its address."""
+    body = "\r\n".join([*lines, "", f"#{code}"] if code else lines)
+    return f"mailto:{quote(address, '@')}?subject={quote('Re: ' + subject)}&body={quote(body)}"
+
+
+def _headers(settings: Settings, mail: Outbound, unsubscribe: str | None) -> dict[str, str]:
+    live = mail.token if mail.token and not mail.token.revoked_at else None
+    reply_to = tokens.reply_address(settings, live)
+    ways_out = [f"<{unsubscribe}>"] if unsubscribe else []
+    headers = {
+        "Message-ID": mail.message_id,
+        "Reply-To": reply_to,
+        "Auto-Submitted": "auto-generated" if mail.answers is None else "auto-replied",
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+        "List-Id": f"<{f'game-{mail.game_id}' if mail.game_id else 'pbem'}.{settings.domain}>",
+        "List-Unsubscribe": ", ".join(
+            [*ways_out, f"<mailto:{quote(reply_to, '@')}?subject=unsubscribe>"]
+        ),
+    }
+    if unsubscribe and unsubscribe.startswith("https:"):
+        headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    thread = mail.context.get("thread", "game")
+    root = f"<{thread}.{mail.game.thread}.{mail.person_id}@{settings.domain}>" if mail.game else ""
+    parent = mail.answers if mail.answers and _is_plain_id(mail.answers) else ""
+    if root or parent:
+        headers |= {"In-Reply-To": parent or root, "References": f"{root} {parent}".strip()}
+    return headers
+
+
+def _is_plain_id(message_id: str) -> bool:
+    return len(message_id) < 300 and all(" " < c < "\x7f" for c in message_id)
+
+
+def unsubscribe_link(settings: Settings, address: Address) -> str | None:
+    signed = tokens.sign(settings, "unsubscribe", address.id, address.email)
+    return settings.link(f"/unsubscribe/{signed}")
+
+
+def from_unsubscribe_link(work: Work, signed: str) -> Address | None:
+    number = tokens.signed_number(signed)
+    address = work.db.get(Address, number) if number else None
+    genuine = address and tokens.sign(work.settings, "unsubscribe", address.id, address.email)
+    return address if genuine and hmac.compare_digest(signed, genuine) else None

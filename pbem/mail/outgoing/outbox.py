@@ -1,0 +1,107 @@
+"""Queueing mail in the same transaction as the change that it tells of."""
+
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import func, select
+
+from pbem.games import tokens
+from pbem.games.match import Match
+from pbem.service import Job, Work
+from pbem.store.models import Game, Outbound, Person, Tenure, Token
+
+log = logging.getLogger(__name__)
+# Answers to one person. The daily cap ends a loop that is too slow for the hourly one.
+ANSWER_CAPS = ((timedelta(hours=1), 20), (timedelta(days=1), 60))
+
+
+@dataclass(frozen=True)
+class Answering:
+    """The mail that is being answered. An answer counts against the cap unless `earned`."""
+
+    sender: str | None
+    message_id: str = ""
+    earned: bool = False
+
+
+def queue(
+    work: Work,
+    kind: str,
+    person: Person,
+    context: dict[str, Any],
+    *,
+    game: Game | None = None,
+    tenure: Tenure | None = None,
+    token: Token | None = None,
+    answering: Answering | None = None,
+) -> None:
+    """`kind` names a template in `templates/mail`, or one of `briefings.KINDS`."""
+    capped = answering is not None and not answering.earned
+    if capped and _over_cap(work, person):
+        log.warning("person %d has had too many answers; this one is not sent", person.id)
+        return
+    work.db.add(
+        Outbound(
+            kind=kind,
+            context=context,
+            message_id=f"<{tokens.random_value()}@{work.settings.domain}>",
+            person=person,
+            recipient=answering.sender if answering else None,
+            game=game,
+            tenure=tenure,
+            wait_id=game.open_wait_id if game else None,
+            token=token,
+            answers=answering.message_id if answering else None,
+            capped=capped,
+            created_at=work.now,
+            due_at=work.now,
+        )
+    )
+    work.later(Job.SEND)
+
+
+def _over_cap(work: Work, person: Person) -> bool:
+    answers = select(func.count()).where(Outbound.person_id == person.id, Outbound.capped)
+    return any(
+        work.db.scalars(answers.where(Outbound.created_at > work.now - span)).one() >= most
+        for span, most in ANSWER_CAPS
+    )
+
+
+def to_player(
+    match: Match,
+    tenure: Tenure,
+    kind: str,
+    context: dict[str, Any],
+    answering: Answering | None = None,
+    token: Token | None = None,
+) -> None:
+    """Without a `token`, it gets that of the open wait."""
+    assert tenure.person
+    game, work = match.game, match.work
+    token = token or tokens.for_wait(work, tenure, game.open_wait_id)
+    queue(
+        work,
+        kind,
+        tenure.person,
+        context,
+        game=game,
+        tenure=tenure,
+        token=token,
+        answering=answering,
+    )
+
+
+def brief(
+    match: Match, tenure: Tenure, kind: str, answering: Answering | None = None, **context: Any
+) -> None:
+    """Queue a mail that tells a player where the game stands when it is sent."""
+    to_player(match, tenure, kind, context, answering)
+
+
+def tell(
+    match: Match, tenure: Tenure, paragraphs: list[str], answering: Answering | None = None
+) -> None:
+    to_player(match, tenure, "notice", {"paragraphs": paragraphs}, answering)

@@ -1,0 +1,51 @@
+"""What a receipt says, whichever door the order came through."""
+
+from typing import Any
+
+from engine import OrderError, read_orders
+from pbem.addresses import plain
+from pbem.clock import span_text
+from pbem.games.match import Match
+from pbem.mail.outgoing import briefings
+from pbem.store.models import Request, Tenure
+
+_MOST_LEFT = 8
+
+
+def refused(match: Match, error: OrderError, text: str) -> dict[str, Any]:
+    return {
+        "result": "error",
+        "lines": [plain(line, 200) for line in error.line.splitlines()],
+        "why": error.message,
+        "suggestions": list(error.suggestions),
+        "mended": _mended(match, error, text),
+        "rule": error.rule,
+    }
+
+
+def _mended(match: Match, error: OrderError, text: str) -> list[str]:
+    """All of the text's orders with the one suggestion in place, so that none is forgotten."""
+    if len(error.suggestions) != 1 or error.line not in text:
+        return []
+    try:
+        reading = read_orders(match.setting, text.replace(error.line, error.suggestions[0], 1))
+    except OrderError:
+        return []
+    return [str(order) for order in reading.orders]
+
+
+def context(
+    match: Match, tenure: Tenure, request: Request, outcome: dict[str, Any]
+) -> dict[str, Any]:
+    """`outcome["result"]` is taken, cancelled, noted, none, error or refused."""
+    assert tenure.person
+    left, settle = outcome.get("left", []), match.terms.settle
+    return {
+        "notes": [],
+        **outcome,
+        "left": [plain(line, 70) for line in left[:_MOST_LEFT]],
+        "more_left": max(0, len(left) - _MOST_LEFT),
+        "asked": briefings.asked(match, request, tenure.person.time_zone),
+        "hold": request.hold,
+        "settle": span_text(settle) if settle and request.hold != "go" else None,
+    }

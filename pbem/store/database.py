@@ -1,0 +1,125 @@
+"""Connections, transactions and migrations, on SQLite and PostgreSQL."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.orm import Session
+
+from pbem.errors import Refusal
+from pbem.settings import Settings
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+# The newest migration. Knowing it here saves loading Alembic at every start.
+REVISION = "0001"
+_MIGRATION_LOCK = 0x7062656D
+
+
+def read_url(typed: str) -> URL:
+    try:
+        url = make_url(typed)
+    except (ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise Refusal("A database URL is postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
+    return url
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.drivername == "sqlite"
+        # Parameters stay out of error messages: they hold orders, tokens and seeds.
+        options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 20}
+        if self.is_sqlite:
+            options["connect_args"] = {"timeout": 60, "isolation_level": None}
+        else:
+            options |= {"pool_pre_ping": True, "connect_args": {"connect_timeout": 10}}
+        try:
+            self.engine = create_engine(url, **options)
+        except ImportError:
+            raise Refusal("PostgreSQL needs the server extra: pip install '.[server]'.") from None
+        self._writer = self.engine.execution_options(writes=True)
+        # SQLite's own wait for a lock sleeps and polls; threads queue here without the sleep.
+        self._turn = threading.RLock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _set_up_sqlite)
+            event.listen(self.engine, "begin", _begin_on_sqlite)
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        if settings.database_url:
+            return cls(read_url(settings.database_url.get_secret_value()))
+        return cls(URL.create("sqlite", database=str(settings.private_dir() / "pbem.sqlite3")))
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        with self._turn, Session(self._writer, expire_on_commit=False) as db, db.begin():
+            yield db
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with Session(self.engine, autoflush=False) as db:
+            yield db
+
+    def revision(self) -> str | None:
+        """None for an empty database."""
+        try:
+            with self.engine.connect() as connection:
+                if not inspect(connection).has_table("alembic_version"):
+                    return None
+                found = connection.scalar(text("SELECT version_num FROM alembic_version"))
+                return None if found is None else str(found)
+        except OperationalError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise Refusal(f"The database does not answer ({cause}). Check its URL.") from None
+
+    def prepare(self) -> None:
+        """Make the tables of an empty database. One with data is upgraded only on request."""
+        found = self.revision()
+        if found is None:
+            self.upgrade()
+        elif found < REVISION:
+            raise Refusal(
+                "The database is from an earlier release: back it up, then run `pbem db upgrade`."
+            )
+        elif found > REVISION:
+            raise Refusal("The database is from a later release: install that release.")
+
+    def upgrade(self) -> None:
+        from alembic import command
+
+        with self._writer.begin() as connection:
+            if not self.is_sqlite:
+                connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+            command.upgrade(alembic_config(connection), "head")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    folder = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", folder.replace("%", "%%"))
+    return config
+
+
+def _set_up_sqlite(connection: Any, record: object) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _begin_on_sqlite(connection: Connection) -> None:
+    """SQLite ignores FOR UPDATE, so a writer takes the whole database's lock at once."""
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

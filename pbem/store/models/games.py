@@ -1,0 +1,157 @@
+"""Games, who sits where, what is awaited, and the log."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from pbem.store.models.base import Row, pending
+from pbem.store.models.people import Person
+
+
+class Status(StrEnum):
+    INVITING = "inviting"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class StoredPack(Row):
+    """A game keeps the pack that it began with."""
+
+    __tablename__ = "pack"
+
+    digest: Mapped[str] = mapped_column(unique=True)
+    source: Mapped[str]
+
+
+class Game(Row):
+    """`due_at` is when the sweep must next look at it. A `fault` sets it aside."""
+
+    __tablename__ = "game"
+    __table_args__ = (pending("ix_game_due", "due_at", "due_at IS NOT NULL"),)
+
+    name: Mapped[str]
+    status: Mapped[str] = mapped_column(index=True)
+    pack_digest: Mapped[str] = mapped_column(ForeignKey("pack.digest"))
+    options: Mapped[dict[str, Any]]
+    terms: Mapped[dict[str, Any]]
+    seed: Mapped[str]
+    rules_version: Mapped[int]
+    snapshot: Mapped[dict[str, Any] | None]
+    winners: Mapped[list[Any]] = mapped_column(default=list)
+    moderator_id: Mapped[int | None] = mapped_column(ForeignKey("person.id"), index=True)
+    # Names the game in mail headers, where its number could be another host's game too.
+    thread: Mapped[str]
+    open_wait_id: Mapped[int | None]
+    created_at: Mapped[datetime]
+    expires_at: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
+    due_at: Mapped[datetime | None]
+    fault: Mapped[str | None]
+
+    moderator: Mapped[Person | None] = relationship()
+    seats: Mapped[list["Seat"]] = relationship(back_populates="game", order_by="Seat.id")
+
+
+class Seat(Row):
+    __tablename__ = "seat"
+    __table_args__ = (UniqueConstraint("game_id", "faction"),)
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"))
+    faction: Mapped[str]
+
+    game: Mapped[Game] = relationship(back_populates="seats")
+    tenures: Mapped[list["Tenure"]] = relationship(
+        back_populates="seat", order_by="Tenure.id", lazy="joined"
+    )
+
+    @property
+    def tenure(self) -> "Tenure | None":
+        return next((tenure for tenure in self.tenures if not tenure.ended_at), None)
+
+
+class Tenure(Row):
+    """One person's, or one bot's, time in a seat. `told` is the last log row mailed to them."""
+
+    __tablename__ = "tenure"
+
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seat.id"), index=True)
+    person_id: Mapped[int | None] = mapped_column(ForeignKey("person.id"), index=True)
+    bot: Mapped[str | None]
+    started_at: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
+    told: Mapped[int] = mapped_column(default=0)
+
+    seat: Mapped[Seat] = relationship(back_populates="tenures")
+    person: Mapped[Person | None] = relationship()
+
+
+class Invitation(Row):
+    """`answer` is accepted, declined, expired or withdrawn."""
+
+    __tablename__ = "invitation"
+
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seat.id"), index=True)
+    person_id: Mapped[int] = mapped_column(ForeignKey("person.id"), index=True)
+    expires_at: Mapped[datetime]
+    answer: Mapped[str | None]
+
+    seat: Mapped[Seat] = relationship()
+    person: Mapped[Person] = relationship()
+
+
+class Wait(Row):
+    """One stop of the game: one deadline, however many it asks."""
+
+    __tablename__ = "wait"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"), index=True)
+    number: Mapped[int]
+    opened_at: Mapped[datetime]
+    deadline_at: Mapped[datetime | None]
+    reminded: Mapped[bool] = mapped_column(default=False)
+    closed_at: Mapped[datetime | None]
+    # The last log row before it, from which a latecomer is told what happened.
+    after_log: Mapped[int]
+
+    requests: Mapped[list["Request"]] = relationship(
+        back_populates="wait", order_by="Request.id", lazy="joined"
+    )
+
+
+class Request(Row):
+    """What one seat is asked in one wait, and its sealed orders.
+
+    `orders` holds each slot's text, and `written` when that text was written and arrived.
+    """
+
+    __tablename__ = "request"
+    __table_args__ = (UniqueConstraint("wait_id", "seat_id"),)
+
+    wait_id: Mapped[int] = mapped_column(ForeignKey("wait.id"))
+    seat_id: Mapped[int] = mapped_column(ForeignKey("seat.id"), index=True)
+    orders: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    written: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    prompted_at: Mapped[datetime | None]
+    answered_at: Mapped[datetime | None]
+    # "wait" holds the wait open until its deadline; "go" waives the settling time.
+    hold: Mapped[str | None]
+    missed: Mapped[bool] = mapped_column(default=False)
+
+    wait: Mapped[Wait] = relationship(back_populates="requests")
+    seat: Mapped[Seat] = relationship()
+
+
+class LogRow(Row):
+    """Append-only: a step of the engine with its entries and events, or a public `notice`."""
+
+    __tablename__ = "log"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"), index=True)
+    at: Mapped[datetime]
+    entries: Mapped[list[Any] | None]
+    events: Mapped[list[Any] | None]
+    notice: Mapped[str | None]

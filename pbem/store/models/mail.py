@@ -1,0 +1,121 @@
+"""Mail in and out, and the tokens that tie a reply to what it answers."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from pbem.store.models.base import Row, pending
+from pbem.store.models.games import Game, Invitation, Tenure, Wait
+from pbem.store.models.people import Person
+
+
+class Purpose(StrEnum):
+    PLAY = "play"
+    INVITATION = "invitation"
+    APPROVE_SENDER = "approve_sender"
+    ADD_ADDRESS = "add_address"
+    RESIGN = "resign"
+
+
+class Token(Row):
+    """`subject` is what a confirmation is about: a held mail's number, or an address."""
+
+    __tablename__ = "token"
+
+    value: Mapped[str] = mapped_column(unique=True)
+    purpose: Mapped[str]
+    person_id: Mapped[int] = mapped_column(ForeignKey("person.id"), index=True)
+    game_id: Mapped[int | None] = mapped_column(ForeignKey("game.id"))
+    tenure_id: Mapped[int | None] = mapped_column(ForeignKey("tenure.id"))
+    wait_id: Mapped[int | None] = mapped_column(ForeignKey("wait.id"))
+    invitation_id: Mapped[int | None] = mapped_column(ForeignKey("invitation.id"))
+    subject: Mapped[str | None]
+    created_at: Mapped[datetime]
+    revoked_at: Mapped[datetime | None]
+
+    person: Mapped[Person] = relationship()
+    tenure: Mapped[Tenure | None] = relationship()
+    wait: Mapped[Wait | None] = relationship()
+    invitation: Mapped[Invitation | None] = relationship()
+
+    __table_args__ = (Index(None, "tenure_id", "wait_id"),)
+
+
+class Inbound(Row):
+    """Stored before it is acknowledged. `reason` never holds an order or a token."""
+
+    __tablename__ = "inbound"
+    __table_args__ = (pending("ix_inbound_unread", "received_at", "outcome IS NULL"),)
+
+    door: Mapped[str]
+    recipient: Mapped[str]
+    raw: Mapped[bytes | None] = mapped_column(deferred=True)
+    received_at: Mapped[datetime] = mapped_column(index=True)
+    approved: Mapped[bool] = mapped_column(default=False)
+    # The same for every delivery of one mail, whatever the servers added on the way.
+    fingerprint: Mapped[str | None] = mapped_column(unique=True)
+    sender: Mapped[str | None]
+    game_id: Mapped[int | None] = mapped_column(ForeignKey("game.id"), index=True)
+    outcome: Mapped[str | None]
+    reason: Mapped[str | None]
+
+
+class Outbound(Row):
+    """A mail to send. It is put into words when its turn comes, and `sent_text` keeps them."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (
+        pending("ix_outbox_due", "due_at", "due_at IS NOT NULL"),
+        Index(None, "person_id", "created_at"),
+    )
+
+    kind: Mapped[str]
+    context: Mapped[dict[str, Any]]
+    message_id: Mapped[str] = mapped_column(unique=True)
+    person_id: Mapped[int] = mapped_column(ForeignKey("person.id"))
+    # None until it is sent, unless it must go to one particular address.
+    recipient: Mapped[str | None]
+    game_id: Mapped[int | None] = mapped_column(ForeignKey("game.id"), index=True)
+    tenure_id: Mapped[int | None] = mapped_column(ForeignKey("tenure.id"))
+    wait_id: Mapped[int | None] = mapped_column(ForeignKey("wait.id"))
+    token_id: Mapped[int | None] = mapped_column(ForeignKey("token.id"), index=True)
+    # The Message-ID of the mail that it answers; empty for an answer to one that had none.
+    answers: Mapped[str | None]
+    capped: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime]
+    due_at: Mapped[datetime | None]
+    attempts: Mapped[int] = mapped_column(default=0)
+    outcome: Mapped[str | None]
+    reason: Mapped[str | None]
+    sent_at: Mapped[datetime | None] = mapped_column(index=True)
+    sent_text: Mapped[str | None] = mapped_column(deferred=True)
+
+    person: Mapped[Person] = relationship()
+    game: Mapped[Game | None] = relationship()
+    tenure: Mapped[Tenure | None] = relationship()
+    token: Mapped[Token | None] = relationship()
+
+
+class Door(Row):
+    """All mail that came to this door before `read_at` has been stored."""
+
+    __tablename__ = "door"
+
+    name: Mapped[str] = mapped_column(unique=True)
+    read_at: Mapped[datetime | None]
+    bookmark: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class Alert(Row):
+    """Something that needs a person. `key` keeps one trouble from being told twice."""
+
+    __tablename__ = "alert"
+
+    key: Mapped[str] = mapped_column(index=True)
+    game_id: Mapped[int | None] = mapped_column(ForeignKey("game.id"), index=True)
+    text: Mapped[str]
+    created_at: Mapped[datetime]
+    cleared_at: Mapped[datetime | None]

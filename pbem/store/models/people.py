@@ -1,0 +1,41 @@
+"""People and their addresses."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from pbem.store.models.base import Row
+
+
+class Person(Row):
+    __tablename__ = "person"
+
+    name: Mapped[str]
+    time_zone: Mapped[str] = mapped_column(default="UTC")
+    text_only: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime]
+
+    addresses: Mapped[list["Address"]] = relationship(
+        back_populates="person", order_by="Address.id", cascade="all, delete-orphan"
+    )
+
+    @property
+    def mailbox(self) -> "Address | None":
+        """Where mail goes: the preferred address, or else the oldest, that is not paused."""
+        working = [address for address in self.addresses if not address.paused_at]
+        return max(working, key=lambda address: bool(address.preferred), default=None)
+
+
+class Address(Row):
+    """A paused address gets no mail until its owner writes from it."""
+
+    __tablename__ = "address"
+
+    person_id: Mapped[int] = mapped_column(ForeignKey("person.id"), index=True)
+    email: Mapped[str] = mapped_column(unique=True)
+    preferred: Mapped[bool] = mapped_column(default=False)
+    paused_at: Mapped[datetime | None]
+    pause_reason: Mapped[str | None]
+
+    person: Mapped[Person] = relationship(back_populates="addresses", lazy="joined")

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+
+from pbem.demo.post_office import PostOffice
+from tests import servers
+from tests.club import Club
+
+
+@pytest.fixture(autouse=True)
+def no_operator_settings(monkeypatch, tmp_path):
+    """No test may find a real host's settings or data."""
+    for name in [name for name in os.environ if name.startswith("PBEM_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def post_office():
+    office = PostOffice()
+    office.start()
+    yield office
+    office.stop()
+
+
+@pytest.fixture
+def make_club(tmp_path, post_office):
+    clubs = []
+
+    def make(**settings):
+        post_office.empty()
+        clubs.append(Club(tmp_path / f"club{len(clubs)}", post_office, **settings))
+        return clubs[-1]
+
+    yield make
+    for club in clubs:
+        club.close()
+
+
+@pytest.fixture
+def club(make_club):
+    return make_club()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with servers.Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with servers.Redis() as server:
+        yield server

@@ -1,0 +1,123 @@
+"""The service's parts as threads of one process. Any subset of them can run in any process."""
+
+import logging
+import threading
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from typing import Any, Self
+
+from flask import Flask
+from waitress.server import create_server
+
+from pbem.errors import Refusal
+from pbem.mail.doors.imap import ImapDoor
+from pbem.mail.doors.smtp import SmtpDoor
+from pbem.service import Job, Service
+from pbem.settings import Settings, host_and_port
+from pbem.web import create_app
+from workers import celery_app
+
+log = logging.getLogger(__name__)
+PARTS = ("web", "mail", "worker", "sweep")
+_WORKER_THREADS = 4
+
+
+class Runtime:
+    def __init__(self, settings: Settings, parts: Collection[str] = PARTS) -> None:
+        if not settings.broker_url and "worker" not in parts:
+            raise Refusal("Without PBEM_BROKER_URL, the worker must run in the same process.")
+        self.settings, self.parts = settings, parts
+        self.celery = celery_app.make_app(settings)
+        self.service = Service(settings, partial(celery_app.dispatch, self.celery))
+        self.make_site: Callable[[Service], Flask] = create_app
+        self._threads: list[threading.Thread] = []
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as self._stack:
+            self._stack.callback(self.service.close)
+            self.service.database.prepare()
+            for part in ("worker", "sweep", "web", "mail"):
+                if part in self.parts:
+                    getattr(self, f"_start_{part}")()
+            self._stack = self._stack.pop_all()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    @property
+    def alive(self) -> bool:
+        return all(thread.is_alive() for thread in self._threads)
+
+    def _thread(self, name: str, run: Callable[[], object], stop: Callable[[], object]) -> None:
+        thread = threading.Thread(target=run, name=name, daemon=True)
+        thread.start()
+        self._threads.append(thread)
+        self._stack.callback(thread.join, 2 * self.settings.relay_timeout)
+        self._stack.callback(stop)
+
+    def _every(self, seconds: float, name: str, step: Callable[[], None]) -> None:
+        done = threading.Event()
+
+        def repeat() -> None:
+            while not done.is_set():
+                try:
+                    step()
+                except Exception as error:
+                    cause = error if isinstance(error, Refusal) else type(error).__name__
+                    log.warning("the %s will try again: %s", name, cause)
+                done.wait(seconds)
+
+        self._thread(name, repeat, done.set)
+
+    def _start_worker(self) -> None:
+        celery_app.register_tasks(self.celery, self.service)
+        worker_state: Any = import_module("celery.worker.state")
+        worker_state.should_stop = None
+        worker: Any = self.celery.WorkController(
+            pool_cls="threads",
+            concurrency=_WORKER_THREADS,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+
+        def stop() -> None:
+            self.service.stopping.set()
+            worker_state.should_stop = 0
+
+        self._thread("worker", worker.start, stop)
+
+    def _start_sweep(self) -> None:
+        self._every(self.settings.sweep_seconds, "sweep", partial(self.service.dispatch, Job.SWEEP))
+
+    def _start_web(self) -> None:
+        listen = self.settings.web_listen
+        if listen == "off":
+            return
+        host, port = host_and_port(listen)
+        try:
+            server: Any = create_server(
+                self.make_site(self.service), host=host, port=port, ident=""
+            )
+        except (OSError, ValueError) as error:
+            cause = f"Cannot listen on {listen} ({getattr(error, 'strerror', error)})"
+            raise Refusal(f"{cause}. Stop what is there, or change PBEM_WEB_LISTEN.") from None
+        threading.Thread(target=server.run, name="web", daemon=True).start()
+        self._stack.callback(server.task_dispatcher.shutdown)
+
+    def _start_mail(self) -> None:
+        settings = self.settings
+        for name, listen in (("smtp", settings.smtp_listen), ("lmtp", settings.lmtp_listen)):
+            if listen != "off":
+                door = SmtpDoor(self.service, name, listen)
+                door.open()
+                self._stack.callback(door.stop)
+                self._every(settings.sweep_seconds, f"{name} door", door.poll)
+        if settings.imap_host:
+            imap = ImapDoor(self.service)
+            self._stack.callback(imap.stop)
+            self._every(settings.imap_seconds, "imap door", imap.poll)
