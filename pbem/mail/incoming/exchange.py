@@ -16,6 +16,8 @@ from pbem.service import Work
 from pbem.store.models import Address, Inbound, Outbound, Person, Tenure, Token
 
 _MOST_QUOTED = 6
+# A longer text may hold a mail that was pasted from another wait or game.
+_LONGEST_TYPED = 200
 
 
 class Verdict(NamedTuple):
@@ -69,10 +71,11 @@ class Exchange:
         named = mine.where(Outbound.message_id.in_(self.letter.references[:2]))
         latest = mine.where(Outbound.token_id == self.token.id) if self.token else mine
         texts = list(self.work.db.scalars(named))
-        if not texts or self.letter.unmarked:
-            # The first is the prompt, which answers that came after it must not crowd out.
-            texts += self.work.db.scalars(latest.order_by(Outbound.id).limit(1))
-            texts += self.work.db.scalars(latest.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
+        # The first is the prompt, which answers that came after it must not crowd out.
+        texts += self.work.db.scalars(latest.order_by(Outbound.id).limit(1))
+        texts += self.work.db.scalars(latest.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
+        if len(self.letter.text) + len(self.letter.unmarked) > _LONGEST_TYPED:
+            texts += self.work.db.scalars(mine.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
         return [text for text in dict.fromkeys(texts) if text]
 
     def _typed_subject(self) -> str:
