@@ -74,6 +74,7 @@ def show(game_id: int, secrets: bool, as_json: bool) -> None:
     """Show the game numbered GAME as an onlooker sees it."""
     if secrets and as_json:
         raise Refusal("For secrets as JSON, use `pbem game export --secrets`.")
+    hidden: list[str] = []
     with open_service().work() as work:
         match = Match.lock(work, game_id)
         print_summary(match, as_json)
@@ -85,7 +86,10 @@ def show(game_id: int, secrets: bool, as_json: bool) -> None:
             exporting.reveal(match, "The operator", "every faction's secrets")
             for seat in match.game.seats:
                 for title, lines in briefing.secrets(match.view(seat)):
-                    click.echo(f"{match.name(seat)}, {title.lower()}: {'; '.join(lines)}")
+                    hidden.append(f"{match.name(seat)}, {title.lower()}: {'; '.join(lines)}")
+    # Only once the notice is committed: a pipe that closes early must not undo it.
+    for line in hidden:
+        click.echo(line)
 
 
 @click.command()

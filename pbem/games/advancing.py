@@ -37,7 +37,8 @@ def advance(match: Match) -> None:
             for request in deadlines.unanswered(wait):
                 assert request.seat.tenure
                 outbox.brief(match, request.seat.tenure, "reminder")
-    game.due_at = game.expires_at if game.status == Status.INVITING else deadlines.next_look(match)
+    inviting = game.status == Status.INVITING
+    game.due_at = invitations.next_expiry(match) if inviting else deadlines.next_look(match)
     if game.fault:
         game.due_at = None
 

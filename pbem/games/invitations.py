@@ -1,6 +1,7 @@
 """Invitations: sent, answered, expired."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from sqlalchemy import select
 
@@ -63,6 +64,10 @@ def decline(match: Match, invitation: Invitation) -> None:
 def _why_closed(invitation: Invitation) -> str:
     what = {"expired": "has expired", None: "has lapsed"}.get(invitation.answer)
     return f"This invitation {what or f'was {invitation.answer}'}. Ask the host for a new one."
+
+
+def next_expiry(match: Match) -> datetime:
+    return min([match.game.expires_at, *(each.expires_at for each in open_invitations(match))])
 
 
 def expire(match: Match) -> None:

@@ -34,6 +34,11 @@ def sealed_sheet(match: Match, request: Request) -> Sheet:
     return {Slot(slot): read_orders(match.setting, text).orders for slot, text in orders}
 
 
+def is_untouched(request: Request) -> bool:
+    """Whether no order was ever given or withdrawn; `wait` and `go` are none."""
+    return request.written.keys() <= {"hold"}
+
+
 def open_request(match: Match, seat: Seat, stamp: Stamp) -> Request:
     request = match.request(seat)
     if request is None:

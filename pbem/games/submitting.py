@@ -19,7 +19,7 @@ def submit_text(
         raise Refusal("The game has moved on since, so these orders were not used.")
     stamp = orders.Stamp(match.work.now)
     request = orders.open_request(match, tenure.seat, stamp)
-    first_answer = not request.written
+    first_answer = orders.is_untouched(request)
     reading = sheets.read(match.view(tenure.seat), text)
     if not reading.written:
         raise Refusal('I found no order there. To do nothing, write "pass".')

@@ -102,7 +102,7 @@ def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
 
 def _take_orders(exchange: Exchange, request: Request) -> Verdict:
     match, tenure = _seated(exchange)
-    first_answer = not request.written
+    first_answer = orders.is_untouched(request)
     receipt: dict[str, Any]
     try:
         receipt = _apply(exchange)
@@ -132,6 +132,11 @@ def _apply(exchange: Exchange) -> dict[str, Any]:
         orders.cancel(match, seat, stamp)
         result = "cancelled"
     for word in [name for name, _ in typed.commands if name in ("wait", "go")][-1:]:
-        orders.hold(match, seat, stamp, word)
+        try:
+            orders.hold(match, seat, stamp, word)
+        except Refusal as refusal:
+            if result == "none":
+                raise
+            exchange.said.append(f'"{word}" was not done. {refusal}')
         result = "noted" if result == "none" else result
     return {"result": result, "notes": notes, "left": reading.talk}

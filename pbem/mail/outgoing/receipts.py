@@ -5,6 +5,7 @@ from typing import Any
 from engine import OrderError, read_orders
 from pbem.addresses import plain
 from pbem.clock import span_text
+from pbem.games import deadlines
 from pbem.games.match import Match
 from pbem.mail.outgoing import briefings
 from pbem.store.models import Request, Tenure
@@ -40,6 +41,9 @@ def context(
     """`outcome["result"]` is taken, cancelled, noted, none, error or refused."""
     assert tenure.person
     left, settle = outcome.get("left", []), match.terms.settle
+    closes = (
+        None if deadlines.unanswered(request.wait) else deadlines.closes_at(match, request.wait)
+    )
     return {
         "notes": [],
         **outcome,
@@ -47,5 +51,6 @@ def context(
         "more_left": max(0, len(left) - _MOST_LEFT),
         "asked": briefings.asked(match, request, tenure.person.time_zone),
         "hold": request.hold,
+        "closing": closes is not None and closes <= match.work.now,
         "settle": span_text(settle) if settle and request.hold != "go" else None,
     }
