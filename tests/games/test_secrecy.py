@@ -3,8 +3,8 @@
 from itertools import islice
 
 from engine import OrderError
-from tests.engine.support import mid_games, orders_in, twin
-from tests.mail.incoming.mails import error_of, prompt_of
+from tests.engine.support import orders_in, twin
+from tests.mail.incoming.mails import error_of, played, prompt_of
 
 TRIES = (
     "play Hajr",
@@ -26,7 +26,7 @@ def mails_of(game, seat):
 
 def test_twins_give_a_seat_the_same_mails_and_they_fit_a_phone():
     compared = 0
-    for number, game in enumerate(islice(mid_games(8), 0, None, 3)):
+    for number, game in enumerate(islice(played(), 0, None, 3)):
         for seat in game.requests:
             mails = list(mails_of(game, seat))
             assert mails == list(mails_of(twin(game, seat, number), seat))

@@ -10,6 +10,7 @@ from pbem.games.terms import Terms
 from pbem.mail.outgoing import briefings, composing, receipts
 from pbem.mail.outgoing.rendering import render_html, render_text
 from tests.club import ANN, BOB, START, Club
+from tests.engine.support import new_game, waits
 from tests.mail.incoming.clients import Sent
 
 CODE = "abcdefghijklmnopqrst"
@@ -25,6 +26,12 @@ FRAME = {
     "unsubscribe": "https://dune.test/unsubscribe/1-de5dc139257bdeb63facfde4",
     "paragraphs": [],
 }
+
+
+def played(games=8):
+    """Each line-up at every wait, played by the quick bots."""
+    for number in range(games):
+        yield from waits(new_game(number), number, "random" if number % 3 == 2 else "steady")
 
 
 def no_maps():

@@ -9,10 +9,10 @@ from engine.orders.types import Slot
 from pbem.mail.incoming import commands, echoes
 from pbem.mail.reading import read_letter
 from tests.club import ANN, BOB
-from tests.engine.support import mid_games, new_game
+from tests.engine.support import new_game
 from tests.mail.incoming import clients
 from tests.mail.incoming.clients import HTML, PLAIN, Sent, plain, rich
-from tests.mail.incoming.mails import club_mails, prompt_of
+from tests.mail.incoming.mails import club_mails, played, prompt_of
 
 SETTING = new_game(0).setting
 OTHER = "ship 7 to Polar Sink"
@@ -21,9 +21,13 @@ OTHER = "ship 7 to Polar Sink"
 @pytest.fixture(scope="module")
 def mails(tmp_path_factory, post_office):
     prompts = {}
-    for game in mid_games(8):
+    for game in played(80):
+        if {slot for slots in prompts for slot in slots} == set(Slot):
+            break
         for faction, slots in game.requests.items():
-            if not game.setting.options.doubled and tuple(slots) not in prompts:
+            if not game.setting.options.doubled and set(slots) - {
+                s for seen in prompts for s in seen
+            }:
                 prompts[tuple(slots)] = prompt_of(game.view(faction))
     assert {slot for slots in prompts for slot in slots} == set(Slot)
     found = {"+".join(slots): mail for slots, mail in prompts.items()}
