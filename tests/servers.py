@@ -1,22 +1,31 @@
-"""Real PostgreSQL and Redis, and `pbem` processes, on loopback and in temporary folders."""
+"""Real databases, brokers, mail servers and `pbem` processes, on loopback."""
 
 import glob
+import grp
 import os
+import pwd
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+import trustme
+from aiosmtpd.smtp import AuthResult
+from imapclient import IMAPClient
 
-from pbem.demo.post_office import LOOPBACK, free_port
+from pbem.demo.post_office import LOOPBACK, PostOffice, free_port
 
 ROOT = Path(__file__).parents[1]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+browser = build_opener(ProxyHandler({}))
 
 
 def need(what, found):
@@ -49,7 +58,9 @@ class Postgres:
         self.folder = Path(tempfile.mkdtemp(prefix="pbem-pg-"))
         if IS_ROOT:
             shutil.chown(self.folder, "nobody")
-        self._run("initdb", "-D", self.folder / "data", "-U", "pbem", "-A", "trust", "-E", "UTF8", "-N")
+        self._run(
+            "initdb", "-D", self.folder / "data", "-U", "pbem", "-A", "trust", "-E", "UTF8", "-N"
+        )
         self.start()
         return self
 
@@ -65,14 +76,18 @@ class Postgres:
 
     def start(self):
         options = f"-h {LOOPBACK} -p {self.port} -k {self.folder} {'' if self.durable else '-F'}"
-        self._run("pg_ctl", "start", "-wD", self.folder / "data", "-l", self.folder / "log", "-o", options)
+        self._run(
+            "pg_ctl", "start", "-wD", self.folder / "data", "-l", self.folder / "log", "-o", options
+        )
 
     def stop(self):
         self._run("pg_ctl", "stop", "-wD", self.folder / "data", "-m", "immediate")
 
     def new_database(self):
         self.databases += 1
-        self._run("createdb", "-h", LOOPBACK, "-p", self.port, "-U", "pbem", f"pbem{self.databases}")
+        self._run(
+            "createdb", "-h", LOOPBACK, "-p", self.port, "-U", "pbem", f"pbem{self.databases}"
+        )
         return f"postgresql://pbem@{LOOPBACK}:{self.port}/pbem{self.databases}"
 
 
@@ -146,7 +161,9 @@ class Host:
         log = self.folder / f"{len(self.processes):03}.log"
         with log.open("w") as output:
             command = [sys.executable, "-m", "workers", *arguments]
-            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
+            process = subprocess.Popen(
+                command, env=self.env, cwd=self.folder, stdout=output, stderr=output
+            )
         self.processes.append(process)
         if ready:
             until(lambda: ready in log.read_text() or process.poll() is not None, what=arguments)
@@ -160,3 +177,244 @@ class Host:
 
 def relay_settings(office):
     return {"relay_host": LOOPBACK, "relay_port": office.port, "relay_security": "none"}
+
+
+def certificate(folder, name=LOOPBACK):
+    """A server's TLS context, and the file of the authority that vouches for it."""
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    issued = authority.issue_cert(name)
+    issued.configure_cert(context)
+    issued.private_key_and_cert_chain_pem.write_to_path(folder / "server.pem")
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    return context, folder / "ca.pem"
+
+
+class Provider(PostOffice):
+    """A relay that can ask for TLS and a login, and can be told to refuse the next commands."""
+
+    def __init__(self, security="none", context=None, password=None, **options):
+        self.refusals = {"MAIL": [], "RCPT": [], "DATA": []}
+        self.offered, self.peers, self.connections = [], set(), []
+        if security == "tls":
+            options |= {"ssl_context": context, "auth_require_tls": False}
+        elif security == "starttls":
+            options |= {"tls_context": context, "require_starttls": True}
+        if password:
+            options["auth_required"] = True
+            options["authenticator"] = lambda *given: AuthResult(
+                success=tuple(given[-1]) == (b"dune", password.encode()), handled=False
+            )
+        super().__init__(**options)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def _refusal(self, command):
+        return self.refusals[command].pop(0) if self.refusals[command] else None
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        self.peers.add(session.peer)
+        self.connections.append(server.transport)
+        if refusal := self._refusal("MAIL"):
+            return refusal
+        envelope.mail_from = address
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if refusal := self._refusal("RCPT"):
+            return refusal
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.offered.append(envelope.original_content)
+        return self._refusal("DATA") or await super().handle_DATA(server, session, envelope)
+
+    def hang_up(self):
+        self.loop.call_soon_threadsafe(self.connections[-1].abort)
+        until(self.connections[-1].is_closing)
+
+
+def _system_program(name):
+    return need(name, shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin"))
+
+
+class Dovecot:
+    """Every user has a mailbox, and the same password."""
+
+    PASSWORD = "sietch-tabr"
+
+    def __init__(self, password=PASSWORD):
+        self.program, self.password = _system_program("dovecot"), password
+        version = subprocess.check_output([self.program, "--version"], text=True)
+        need("Dovecot 2.3", version.startswith("2.3"))
+        self.port, self.tls_port = free_port(), free_port()
+        self.user = pwd.getpwnam("nobody") if IS_ROOT else pwd.getpwuid(os.geteuid())
+
+    def __enter__(self):
+        self.folder = folder = Path(tempfile.mkdtemp(prefix="pbem-imap-"))
+        self.mail, self.ca_file = folder / "mail", certificate(folder)[1]
+        self.mail.mkdir()
+        user, group = self.user.pw_name, grp.getgrgid(self.user.pw_gid).gr_name
+        (folder / "dovecot.conf").write_text(
+            f"""
+            base_dir = {folder}/run
+            state_dir = {folder}/state
+            log_path = {folder}/log
+            protocols = imap
+            listen = {LOOPBACK}
+            ssl_cert = <{folder}/server.pem
+            ssl_key = <{folder}/server.pem
+            auth_failure_delay = 0
+            first_valid_uid = 1
+            default_internal_user = {user}
+            default_internal_group = {group}
+            default_login_user = {user}
+            mail_location = maildir:{self.mail}/%n
+            mail_fsync = never
+            namespace inbox {{
+              inbox = yes
+              mailbox Unerwuenscht {{
+                special_use = \\Junk
+              }}
+            }}
+            passdb {{
+              driver = static
+              args = password={self.password}
+            }}
+            userdb {{
+              driver = static
+              args = uid={user} gid={group} home={self.mail}/%n
+            }}
+            service anvil {{
+              chroot =
+              unix_listener anvil-auth-penalty {{
+                mode = 0
+              }}
+            }}
+            service imap-login {{
+              chroot =
+              inet_listener imap {{
+                port = {self.port}
+              }}
+              inet_listener imaps {{
+                port = {self.tls_port}
+              }}
+            }}
+            """,
+            "utf-8",
+        )
+        folder.chmod(0o755)
+        for path in (folder, *folder.iterdir()):
+            os.chown(path, self.user.pw_uid, self.user.pw_gid)
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def start(self):
+        ids = {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []}
+        command = [self.program, "-F", "-c", self.folder / "dovecot.conf"]
+        self.process = subprocess.Popen(command, start_new_session=True, **ids if IS_ROOT else {})
+        until(lambda: listening(self.port) or self.process.poll() is not None, what="Dovecot")
+        assert self.process.poll() is None
+
+    def stop(self):
+        """With its children, which would keep their connections open."""
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        until(lambda: not listening(self.port), what="Dovecot to stop")
+        (self.folder / "run" / "master.pid").unlink(missing_ok=True)
+
+    def settings(self, user):
+        return {
+            "imap_host": LOOPBACK,
+            "imap_port": self.tls_port,
+            "imap_user": user,
+            "imap_password": self.password,
+            "ca_file": self.ca_file,
+        }
+
+    @contextmanager
+    def client(self, user):
+        with IMAPClient(LOOPBACK, self.port, ssl=False, timeout=60) as client:
+            client.plain_login(user, self.password)
+            yield client
+
+
+class Postfix:
+    """Delivers into Dovecot's mailboxes, or the service's mail to a `door`, and nowhere else."""
+
+    def __init__(self, dovecot, addresses, door=None):
+        need("root, to run Postfix", IS_ROOT)
+        self.program, self.port = _system_program("postfix"), free_port()
+        self.dovecot, self.addresses, self.door = dovecot, addresses, door
+
+    def __enter__(self):
+        self.folder = folder = Path(tempfile.mkdtemp(prefix="pbem-postfix-"))
+        folder.chmod(0o755)
+        for name in ("etc", "queue"):
+            (folder / name).mkdir()
+        boxes = ",".join(f"{each}={each.partition('@')[0]}/" for each in self.addresses)
+        settings = {
+            "compatibility_level": "3.6",
+            "queue_directory": folder / "queue",
+            "data_directory": folder / "data",
+            "maillog_file": folder / "log",
+            "maillog_file_prefixes": folder,
+            "myhostname": "mx.test",
+            "inet_interfaces": LOOPBACK,
+            "inet_protocols": "ipv4",
+            "mynetworks": "127.0.0.0/8",
+            "mydestination": "",
+            "alias_maps": "",
+            "in_flow_delay": 0,
+            "smtpd_peername_lookup": "no",
+            "smtp_dns_support_level": "disabled",
+            "default_transport": "error:local only",
+            "recipient_delimiter": "+",
+            "relay_domains": "game.test" if self.door else "",
+            "relay_transport": self.door or "error:local only",
+            "virtual_mailbox_domains": "players.test" + ("" if self.door else " game.test"),
+            "virtual_mailbox_base": self.dovecot.mail,
+            "virtual_mailbox_maps": f"inline:{{{boxes}}}",
+            "virtual_uid_maps": f"static:{self.dovecot.user.pw_uid}",
+            "virtual_gid_maps": f"static:{self.dovecot.user.pw_gid}",
+        }
+        services = [
+            f"{LOOPBACK}:{self.port} inet n - n - - smtpd",
+            "cleanup unix n - n - 0 cleanup",
+            "qmgr unix n - n 300 1 qmgr",
+            "rewrite unix - - n - - trivial-rewrite",
+            "virtual unix - n n - - virtual",
+            "postlog unix-dgram n - n - 1 postlogd",
+            *(f"{name} unix - - n - 0 bounce" for name in ("bounce", "defer", "trace")),
+            *(f"{name} unix - - n - 1 {name}" for name in ("anvil", "scache")),
+            *(f"{name} unix - - n - - {name}" for name in ("smtp", "lmtp", "error", "proxymap")),
+        ]
+        (folder / "etc/main.cf").write_text("".join(f"{k} = {v}\n" for k, v in settings.items()))
+        (folder / "etc/master.cf").write_text("\n".join([*services, ""]))
+        # Postfix waits for a settings file that is younger than a second to cool down.
+        for path in (folder / "etc").iterdir():
+            os.utime(path, (time.time() - 60,) * 2)
+        self._control("start")
+        until(lambda: listening(self.port), what="Postfix")
+        return self
+
+    def __exit__(self, *error):
+        self._control("abort")
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _control(self, action):
+        done = subprocess.run([self.program, "-c", self.folder / "etc", action], check=False)
+        assert done.returncode == 0, self.log
+
+    @property
+    def log(self):
+        return "".join(path.read_text() for path in self.folder.glob("log"))

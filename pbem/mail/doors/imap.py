@@ -19,6 +19,12 @@ from pbem.store.models import Outbound
 _JUNK_NAMES = ("junk", "spam", "junk e-mail", "junk email", "bulk", "bulk mail")
 # Covers the server's clock and time zone when a folder must be searched by date.
 _OVERLAP = timedelta(days=1)
+_TROUBLE = (IMAPClientError, OSError, UnicodeError)
+
+
+def _refusal(error: Exception) -> Refusal:
+    what = "refused the login" if isinstance(error, LoginError) else "failed"
+    return Refusal(f"The IMAP server {what}: {plain(str(error), 200)}")
 
 
 class ImapDoor:
@@ -38,13 +44,22 @@ class ImapDoor:
                 for folder in self._folders():
                     self._read(folder)
                 break
-            except (IMAPClientError, OSError) as error:
+            except _TROUBLE as error:
                 self.stop()
                 if not may_retry:
-                    what = "refused the login" if isinstance(error, LoginError) else "failed"
-                    raise Refusal(f"The IMAP server {what}: {plain(str(error), 200)}") from None
+                    raise _refusal(error) from None
         with self.service.work() as work:
             doors.mark_read(work, self.name, began)
+
+    def check(self) -> list[str]:
+        """Log in and name the folders that would be read. Raises `Refusal` if it cannot."""
+        try:
+            self._connect()
+            return self._folders()
+        except _TROUBLE as error:
+            raise _refusal(error) from None
+        finally:
+            self.stop()
 
     def _connect(self) -> Any:
         settings, security = self.service.settings, self.service.settings.imap_security
@@ -60,7 +75,9 @@ class ImapDoor:
         client.normalise_times = False
         if security == "starttls":
             client.starttls(context)
-        client.login(settings.imap_user, settings.imap_password.get_secret_value())
+        user, password = settings.imap_user, settings.imap_password.get_secret_value()
+        # LOGIN is ASCII only, and PLAIN is UTF-8.
+        (client.login if (user + password).isascii() else client.plain_login)(user, password)
         return client
 
     def _folders(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 import threading
 from datetime import datetime
 from typing import Any
@@ -23,7 +24,7 @@ _MOST_RECIPIENTS = 10
 
 class _Smtp(SMTP):
     # Some clients send a paragraph, or a whole HTML part, as one line.
-    line_length_limit = 1 << 20
+    line_length_limit = MAX_BYTES
 
 
 class _Lmtp(LMTP):
@@ -46,6 +47,9 @@ class SmtpDoor(Controller):
 
     def open(self) -> None:
         try:
+            # aiosmtpd would wait out its whole timeout before it told of a port in use.
+            family, *_, address = socket.getaddrinfo(self.hostname, self.port)[0]
+            socket.create_server(address, family=family).close()
             self.start()
         except OSError as error:
             setting = f"PBEM_{self.name.upper()}_LISTEN"

@@ -12,7 +12,8 @@ from email.utils import format_datetime
 from pbem.addresses import plain
 from pbem.mail.outgoing.composing import MAP_ID, Draft
 
-_ENCODED_WORD_BYTES = 45
+# A line with an encoded word may be 76 characters long, the header's name included.
+_ENCODED_WORD_BYTES = 39
 
 
 def to_bytes(draft: Draft, sender: str) -> bytes:
@@ -49,7 +50,7 @@ def _words(text: str, quoted: bool = False) -> str:
 
 def _text(subtype: str, text: str) -> bytes:
     content = text.encode()
-    plain_ascii = text.isascii() and max(map(len, text.split("\n"))) < 900
+    plain_ascii = text.isascii() and "\0" not in text and max(map(len, text.split("\n"))) < 900
     encoding = "7bit" if plain_ascii else "quoted-printable"
     head = f"Content-Type: text/{subtype}; charset=utf-8\nContent-Transfer-Encoding: {encoding}\n\n"
     encoded = content if plain_ascii else binascii.b2a_qp(content)

@@ -1,8 +1,11 @@
 """Handing mail to the operator's SMTP relay, or with none, to a Maildir."""
 
+import base64
 import hashlib
 import os
+import re
 import smtplib
+import socket
 import ssl
 import threading
 from abc import ABC, abstractmethod
@@ -13,6 +16,10 @@ from pbem.addresses import plain
 from pbem.settings import Settings
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
+# A refusal of the recipient that is about us, or about today, and not about the address.
+_NOT_THE_ADDRESS = re.compile(
+    rb"\b5\.(7\.\d|2\.2\b|1\.[78]\b)|\b(relaying|relay not|sender)\b", re.I
+)
 
 
 class Deferred(Exception):
@@ -97,11 +104,14 @@ class SmtpRelay(Relay):
                 )
             else:
                 self._connection = smtplib.SMTP(*address, name, timeout)
+            assert self._connection.sock
+            # Or the last bytes of each mail wait for the relay's delayed acknowledgement.
+            self._connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if security == "starttls":
                 self._connection.starttls(context=tls_context(settings))
             if settings.relay_user and settings.relay_password:
                 password = settings.relay_password.get_secret_value()
-                self._connection.login(settings.relay_user, password)
+                _log_in(self._connection, settings.relay_user, password)
             self._connection.ehlo_or_helo_if_needed()
         except (OSError, UnicodeError) as error:
             self._drop()
@@ -127,7 +137,7 @@ class SmtpRelay(Relay):
             self._refused(code, text, at_recipient)
 
     def _open_envelope(self) -> smtplib.SMTP:
-        """Say MAIL FROM, on a new connection if the relay has closed the idle one."""
+        """Say MAIL FROM, on a new connection if the relay has tired of the old one."""
         while True:
             fresh = self._connection is None
             connection = self._connection or self.connect()
@@ -137,17 +147,17 @@ class SmtpRelay(Relay):
                 code, text = 421, str(error).encode()
             if code == 250:
                 return connection
-            if fresh or code != 421:
+            if fresh:
                 self._refused(code, text, at_recipient=False)
             self._drop()
 
     def _refused(self, code: int, text: bytes, at_recipient: bool) -> None:
         self.close()
-        # 530 asks for a login or TLS: the settings are at fault, not this mail.
-        if code in (421, 530):
+        # Not this mail's fault: 530 asks for a login or TLS, and 5.4.5 is Gmail's daily cap.
+        if code in (421, 530) or text.startswith(b"5.4.5"):
             raise RelayDown(_reason(code, text))
         if code >= 500:
-            raise Rejected(_reason(code, text), at_recipient and b"5.7." not in text)
+            raise Rejected(_reason(code, text), at_recipient and not _NOT_THE_ADDRESS.search(text))
         raise Deferred(_reason(code, text))
 
     def _drop(self) -> None:
@@ -160,6 +170,18 @@ class SmtpRelay(Relay):
             with suppress(OSError):
                 self._connection.quit()
         self._drop()
+
+
+def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:
+    if (user + password).isascii():
+        connection.login(user, password)
+        return
+    # smtplib knows only ASCII, but PLAIN is UTF-8 (RFC 4616).
+    connection.ehlo_or_helo_if_needed()
+    secret = base64.b64encode(f"\0{user}\0{password}".encode()).decode()
+    code, text = connection.docmd("AUTH", f"PLAIN {secret}")
+    if code != 235:
+        raise smtplib.SMTPAuthenticationError(code, text)
 
 
 def _bytes(text: bytes | str) -> bytes:
