@@ -21,6 +21,7 @@ from pbem.settings import Settings
 from pbem.store.models import Inbound
 
 _LOCAL = ("localhost", "127.0.0.1", "::1")
+_NO_PLUS = "Mail to a plus address does not come back. Set PBEM_PLUS_ADDRESSING=false."
 
 
 class Finding(NamedTuple):
@@ -36,6 +37,8 @@ def examine(service: Service, ping_broker: Callable[[], str], patience: float) -
         ("broker", ping_broker),
         ("relay", lambda: _relay(service)),
     ]
+    if service.settings.imap_host:
+        steps.append(("mailbox", lambda: _mailbox(service)))
     sound = True
     for topic, step in steps:
         try:
@@ -76,10 +79,28 @@ def _relay(service: Service) -> str:
         relay.connect()
     except Deferred as trouble:
         fix = "PBEM_RELAY_HOST, PBEM_RELAY_PORT and PBEM_RELAY_SECURITY (587 is starttls, 465 tls)"
-        if "login" in str(trouble):
+        if "refused the login" in str(trouble):
             fix = "PBEM_RELAY_USER and PBEM_RELAY_PASSWORD; most providers want an app password"
-        raise Refusal(f"{str(trouble).capitalize()}. Check {fix}.") from None
+        raise Refusal(_advice(trouble, fix)) from None
     return f"{settings.relay_host} answers{' and takes the login' if settings.relay_user else ''}."
+
+
+def _mailbox(service: Service) -> str:
+    try:
+        folders = ImapDoor(service).check()
+    except Refusal as trouble:
+        fix = "PBEM_IMAP_HOST, PBEM_IMAP_PORT and PBEM_IMAP_SECURITY (993 is tls, 143 starttls)"
+        if "refused the login" in str(trouble):
+            fix = "PBEM_IMAP_USER and PBEM_IMAP_PASSWORD, and that IMAP is on for the mailbox"
+        raise Refusal(_advice(trouble, fix)) from None
+    return f"{service.settings.imap_host} takes the login; mail is read in {', '.join(folders)}."
+
+
+def _advice(trouble: Exception, fix: str) -> str:
+    text = str(trouble).rstrip(".")
+    if "CERTIFICATE_VERIFY_FAILED" in text:
+        fix = "that the host's name is the certificate's; for a private authority, set PBEM_CA_FILE"
+    return f"{text[:1].upper()}{text[1:]}. Check {fix}."
 
 
 def _round_trip(service: Service, patience: float) -> Finding:
@@ -94,6 +115,8 @@ def _round_trip(service: Service, patience: float) -> Finding:
             refused = _send_probe(service, address, mark)
             if refused and address == settings.address:
                 raise Refusal(f"The relay refused a mail to {address}: {refused}")
+            if isinstance(refused, Rejected):
+                raise Refusal(_NO_PLUS)
         while len(came_back) < len(probes) and time.monotonic() - began < patience:
             time.sleep(min(1.0, patience / 10))
             if imap:
@@ -104,7 +127,7 @@ def _round_trip(service: Service, patience: float) -> Finding:
         text = f"A mail to {settings.address} did not come back in {patience:g} s."
         raise Refusal(f"{text} Check that {fix}, or wait longer with --wait.")
     if len(came_back) < len(probes):
-        raise Refusal("Mail to a plus address does not come back. Set PBEM_PLUS_ADDRESSING=false.")
+        raise Refusal(_NO_PLUS)
     return Finding("ok", "round trip", f"Mail came back in {time.monotonic() - began:.0f} s.")
 
 
@@ -122,10 +145,7 @@ def _open_doors(service: Service, opened: ExitStack) -> ImapDoor | None:
         return None
     imap = ImapDoor(service)
     opened.callback(imap.stop)
-    try:
-        imap.poll()
-    except Refusal as refusal:
-        raise Refusal(f"{refusal}. Check the PBEM_IMAP_ settings, and that IMAP is on.") from None
+    imap.poll()
     return imap
 
 
@@ -135,7 +155,9 @@ def _send_probe(service: Service, address: str, mark: str) -> Exception | None:
     text = f"A test of the way to {address} from {mark}.\n"
     draft = Draft(address, SERVICE_NAME, "pbem doctor", service.clock(), headers, text)
     try:
-        service.relay.send(address, message_id, to_bytes(draft, service.settings.address))
+        # A player's mail may come in by an open door, and be answered on the same connection.
+        with service.relay.turn:
+            service.relay.send(address, message_id, to_bytes(draft, service.settings.address))
     except (Deferred, Rejected) as trouble:
         return trouble
     return None

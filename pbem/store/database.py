@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from pbem.errors import Refusal
@@ -29,7 +29,9 @@ def read_url(typed: str) -> URL:
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
-        raise Refusal("A database URL is postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")
+        raise Refusal(
+            "PBEM_DATABASE_URL: use postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
+        )
     return url
 
 
@@ -57,7 +59,12 @@ class Database:
     def of(cls, settings: Settings) -> Self:
         if settings.database_url:
             return cls(read_url(settings.database_url.get_secret_value()))
-        return cls(URL.create("sqlite", database=str(settings.private_dir() / "pbem.sqlite3")))
+        try:
+            folder = settings.private_dir()
+        except OSError as error:
+            cause = f"cannot make the folder {settings.data_dir} ({error.strerror})"
+            raise Refusal(f"PBEM_DATA_DIR: {cause}.") from None
+        return cls(URL.create("sqlite", database=str(folder / "pbem.sqlite3")))
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
@@ -77,9 +84,10 @@ class Database:
                     return None
                 found = connection.scalar(text("SELECT version_num FROM alembic_version"))
                 return None if found is None else str(found)
-        except OperationalError as error:
+        except DBAPIError as error:
             cause = str(error.orig).splitlines()[0]
-            raise Refusal(f"The database does not answer ({cause}). Check its URL.") from None
+            fix = f"the file {self.engine.url.database}" if self.is_sqlite else "PBEM_DATABASE_URL"
+            raise Refusal(f"The database does not answer ({cause}). Check {fix}.") from None
 
     def prepare(self) -> None:
         """Make the tables of an empty database. One with data is upgraded only on request."""

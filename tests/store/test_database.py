@@ -1,0 +1,79 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import select, text
+
+from pbem.errors import Refusal
+from pbem.games.match import Match
+from pbem.service import Service
+from pbem.store.database import REVISION, Database, alembic_config, read_url
+from pbem.store.models import Game, Row
+from tests.servers import Host
+
+
+@pytest.fixture
+def database(url):
+    with closing(Database(read_url(url))) as database:
+        database.prepare()
+        yield database
+
+
+def test_the_migrations_make_the_models_and_end_at_the_stated_revision(database):
+    with database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+        assert ScriptDirectory.from_config(alembic_config(connection)).get_heads() == [REVISION]
+    assert database.revision() == REVISION
+
+
+@pytest.mark.parametrize(("found", "advice"), [("0000", "db upgrade"), ("9999", "later release")])
+def test_another_releases_database_is_left_alone(database, found, advice):
+    with database.writing() as db:
+        db.execute(text("UPDATE alembic_version SET version_num = :found"), {"found": found})
+    with pytest.raises(Refusal, match=advice):
+        database.prepare()
+    assert database.revision() == found
+
+
+def test_processes_that_start_together_share_one_new_database(url, tmp_path):
+    with Host(tmp_path / "host", database_url=url) as host:
+        processes = [host.start("db", "upgrade", ready=None) for _ in range(2)]
+        assert [process.wait(120) for process in processes] == [0, 0], host.log
+
+
+def test_writers_of_one_game_lose_no_update(url, make_club):
+    club = make_club(database_url=url)
+    game_id = club.invite(name="x")
+
+    def write(mark):
+        # A service each, as in separate processes: only the database's own lock holds them.
+        with closing(Service(club.settings, lambda *job: None)) as service:
+            for _ in range(25):
+                with service.work() as work:
+                    Match.lock(work, game_id).game.name += mark
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, "abcd"))
+    assert sorted(club.column(select(Game.name))[0]) == sorted("abcd" * 25 + "x")
+
+
+def test_a_failed_transaction_keeps_nothing_and_queues_nothing(url, make_club):
+    club = make_club(database_url=url)
+    game_id, queued = club.invite(name="Kept"), []
+    club.service.dispatcher = lambda *job: queued.append(job)
+    with pytest.raises(ZeroDivisionError), club.locked(game_id) as match:
+        match.game.name = "Lost"
+        match.wake()
+        match.work.db.flush()
+        raise ZeroDivisionError
+    assert (club.column(select(Game.name)), queued) == (["Kept"], [])
+
+
+@pytest.mark.parametrize("typed", ["mysql://u:secret@h/d", "sqlite://", "secret", "postgres://h:x"])
+def test_a_bad_url_is_named_and_not_shown(typed):
+    with pytest.raises(Refusal, match="PBEM_DATABASE_URL") as refused:
+        read_url(typed)
+    assert "secret" not in str(refused.value)
