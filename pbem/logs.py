@@ -2,12 +2,14 @@
 
 import logging
 
-# At INFO, these print recipients with their tokens, or a line for every task.
-_CHATTY = ("mail.log", "celery", "kombu", "alembic", "imapclient", "asyncio")
+# At INFO, these print a line for every task or command.
+_CHATTY = ("celery", "kombu", "alembic", "imapclient", "asyncio")
 
 
 def set_up_logging(level: int = logging.INFO) -> None:
     logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(message)s")
     for name in _CHATTY:
         logging.getLogger(name).setLevel(logging.WARNING)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    # Even as a warning, aiosmtpd's "mail.log" repeats a line that it could not read.
+    for name in ("mail.log", "waitress.queue"):
+        logging.getLogger(name).setLevel(logging.ERROR)

@@ -10,7 +10,7 @@ from pbem.service import Job, Service
 from pbem.settings import Settings
 
 _IN_MEMORY = "memory://localhost//"
-_MEMORY_POLL = 0.02
+_MEMORY_POLL = 0.01
 
 
 def make_app(settings: Settings) -> Celery:

@@ -1,5 +1,6 @@
 """`pbem demo`: the real service on loopback, in a temporary folder."""
 
+import gc
 import json
 import logging
 import tempfile
@@ -10,10 +11,12 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from random import Random
+from sqlite3 import Connection
 
 import click
 from flask import Flask
 from pydantic_settings import PydanticBaseSettingsSource
+from sqlalchemy import event, update
 
 from engine import Pace
 from engine.pack import Pack
@@ -29,6 +32,7 @@ from pbem.games.terms import Terms
 from pbem.logs import set_up_logging
 from pbem.service import Service
 from pbem.settings import Settings, host_and_port
+from pbem.store.models import Person
 from pbem.web import create_app
 from workers.commands import run_until_stopped, stop_signal
 from workers.runtime import Runtime
@@ -77,12 +81,15 @@ def demo(
             relay_host=LOOPBACK,
             relay_port=office.port,
             relay_security="none",
-            sweep_seconds=0.25,
+            sweep_seconds=0.2,
         )
         runtime, door = Runtime(settings), host_and_port(settings.smtp_listen)[1]
         if not autoplay:
             runtime.make_site = partial(_site_with_inbox, office, door)
+        event.listen(runtime.service.database.engine, "connect", _never_wait_for_the_disk)
         stack.enter_context(runtime)
+        # All that is loaded by now stays, so the collector need not walk it, now or at exit.
+        gc.freeze()
         seats = min(4, len(pack.factions))
         if autoplay:
             game_id = _autoplay(runtime.service, office, door, Pace(pace), pack, seats)
@@ -92,14 +99,20 @@ def demo(
             entrants = [Entrant(YOU), *[Entrant(bot="steady")] * (seats - 1)]
             with runtime.service.work() as work:
                 create_game(work, Proposal("Demo", entrants, pace=Pace(pace), pack=pack))
+            stop = stop_signal()
             click.echo(f"Your inbox is at http://{site}/inbox/ (Ctrl-C ends the demo).")
             if browser:
                 webbrowser.open(f"http://{site}/inbox/")
-            run_until_stopped(runtime, stop_signal())
+            run_until_stopped(runtime, stop)
             return
     figures["seconds"] = round(time.monotonic() - began, 1)
     lines = (f"{key.replace('_', ' ')}: {value}" for key, value in figures.items())
     click.echo(json.dumps(figures) if as_json else "\n".join(lines))
+
+
+def _never_wait_for_the_disk(connection: Connection, record: object) -> None:
+    """The database is thrown away at the end."""
+    connection.execute("PRAGMA synchronous = OFF")
 
 
 def _site_with_inbox(office: PostOffice, door: int, service: Service) -> Flask:
@@ -112,10 +125,12 @@ def _autoplay(
     service: Service, office: PostOffice, door: int, pace: Pace, pack: Pack, seats: int
 ) -> int:
     players = [ScriptedPlayer(f"player{n}@players.test", Random()) for n in range(1, seats + 1)]
-    players[0].sleeps_in_round = min(2, pack.rules.rounds)
+    players[0].oversleeps = True
     entrants = [Entrant(Mailbox("", player.address)) for player in players]
-    terms = Terms(deadline=timedelta(seconds=3))
+    terms = Terms(deadline=timedelta(seconds=1.5))
     with service.work() as work:
         game_id = create_game(work, Proposal("Autoplay", entrants, terms, pace, pack=pack)).game.id
+        # A script reads only the text, and a map that nobody sees is a third of the work.
+        work.db.execute(update(Person).values(text_only=True))
     play_out(players, office.collect, partial(post, door), seconds=120)
     return game_id

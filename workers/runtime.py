@@ -88,6 +88,9 @@ class Runtime:
         def stop() -> None:
             self.service.stopping.set()
             worker_state.should_stop = 0
+            # An idle worker waits two seconds for a task before it sees that flag, and again after.
+            for _ in range(0 if self.settings.broker_url else 2):
+                self.service.dispatch(Job.SEND)
 
         self._thread("worker", worker.start, stop)
 

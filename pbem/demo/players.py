@@ -25,26 +25,29 @@ class ScriptedPlayer:
 
     address: str
     dice: Random
-    sleeps_in_round: int | None = None
+    oversleeps: bool = False
     finished: bool = False
     seen: set[str] = field(default_factory=set)
+    # For each wait, known by its reply address: what to send next if an order is refused.
+    fallbacks: dict[str, list[str]] = field(default_factory=dict)
 
     def answer(self, mail: Delivered) -> str | None:
-        text, message_id = mail.text, mail.message["Message-ID"]
+        text, message_id, wait = mail.text, mail.header("Message-ID"), mail.header("Reply-To")
         if message_id in self.seen:
             return None
         self.seen.add(message_id)
         self.finished |= "CHECK THE DICE" in text
-        if "to play Dune by mail" in text:
+        if "to play Dune by mail" in " ".join(text.split()):
             return "Count me in!"
-        if "I could not use this line" in text:
-            return "pass"
+        if text.startswith(("Nothing was changed", "I found no order")):
+            return self.fallbacks[wait].pop(0) if self.fallbacks.get(wait) else None
         example = lines_below(text, "Reply with") if "WHAT TO DECIDE" in text else []
-        if not example or "You have answered" in text:
+        if not example or wait in self.fallbacks or "You have answered" in text:
             return None
-        if re.match(rf"Round {self.sleeps_in_round}: (ship|deploy|move)", text):
-            self.sleeps_in_round = None
+        if self.oversleeps:
+            self.oversleeps, self.fallbacks[wait] = False, []
             return None
+        self.fallbacks[wait] = ["\n".join(example), "pass"]
         return "\n".join(["Hi all,", "", *self._bolder(text, example), "", "Good luck"])
 
     def _bolder(self, text: str, example: list[str]) -> list[str]:

@@ -31,6 +31,10 @@ class Delivered:
     def message(self) -> EmailMessage:
         return message_from_bytes(self.raw, policy=policy.default)
 
+    def header(self, name: str) -> str:
+        """As it was written. Parsing a header costs more than all else that a player does."""
+        return next((value for key, value in self.message.raw_items() if key == name), "")
+
     def part(self, subtype: str) -> str:
         found = self.message.get_body((subtype,))
         return str(found.get_content()).replace("\r\n", "\n") if found else ""
@@ -42,12 +46,14 @@ class Delivered:
     def reply(self, typed: str) -> EmailMessage:
         """Typed text on top, and this mail quoted below it."""
         original, reply = self.message, EmailMessage(policy.SMTP.clone(max_line_length=998))
-        reply["From"], reply["To"] = self.recipient, original["Reply-To"]
+        reply["From"], reply["To"] = self.recipient, self.header("Reply-To")
         reply["Subject"] = f"Re: {original['Subject']}"
         reply["Date"], reply["Message-ID"] = formatdate(), make_msgid(domain="players.test")
-        reply["In-Reply-To"] = reply["References"] = original["Message-ID"]
+        reply["In-Reply-To"] = reply["References"] = self.header("Message-ID")
         quote = "".join(f"> {line}\n" for line in self.text.splitlines())
-        reply.set_content(f"{typed}\n\nOn {original['Date']}, {original['From']} wrote:\n{quote}")
+        reply.set_content(
+            f"{typed}\n\nOn {self.header('Date')}, {original['From']} wrote:\n{quote}"
+        )
         return reply
 
 

@@ -41,7 +41,6 @@ def test_the_defaults_are_sound():
 
 def test_mail_comes_back_by_the_smtp_door():
     port = free_port()
-    relay = {"relay_host": LOOPBACK, "relay_port": port, "relay_security": "none"}
     with Provider() as provider:
 
         async def forward(server, session, envelope):
@@ -49,8 +48,8 @@ def test_mail_comes_back_by_the_smtp_door():
                 door.sendmail(envelope.mail_from, envelope.rcpt_tos, envelope.original_content)
             return "250 OK"
 
-        provider.handle_DATA, relay["relay_port"] = forward, provider.port
-        status, output = doctor(smtp_listen=f"{LOOPBACK}:{port}", **relay)
+        provider.handle_DATA = forward
+        status, output = doctor(smtp_listen=f"{LOOPBACK}:{port}", **relay_settings(provider))
     assert status == 0, output
     assert "Mail came back" in output
 

@@ -1,0 +1,31 @@
+"""Four scripted players at a host that runs as real processes."""
+
+import json
+from contextlib import closing
+from random import Random
+
+from pbem.demo.players import ScriptedPlayer
+from pbem.store.database import Database
+from tests.club import ANN, BOB, CAT, DAN
+from workers.demo import IsolatedSettings
+
+PLAYERS = (ANN, BOB, CAT, DAN)
+
+
+def seat_players(host, addresses=PLAYERS, deadline="10m"):
+    host.run("game", "create", "Club", *addresses, "--deadline", deadline)
+    return [ScriptedPlayer(address, Random(address)) for address in addresses]
+
+
+def verified_record(host):
+    """Of a game that has ended."""
+    host.run("game", "export", 1, "-o", "record.json")
+    assert "no winner" not in host.run("game", "verify", "record.json")
+    return json.loads((host.folder / "record.json").read_text())
+
+
+def query(host, statement):
+    database = Database.of(IsolatedSettings(**host.settings))
+    with closing(database), database.writing() as db:
+        result = db.execute(statement)
+        return result.scalars().all() if statement.is_select else None
