@@ -11,7 +11,7 @@ from engine.decisions.muster import fits
 from engine.events import Event
 from engine.orders.errors import Fault, OrderError
 from engine.orders.reader import Reading, Written, read_orders
-from engine.orders.types import Ask, Fight, Pass, Plan, Slot, Voice
+from engine.orders.types import Ahead, Ask, Fight, If, Pass, Plan, Slot, Voice
 from engine.phases import BEGIN, RESOLVE, end_phase
 from engine.position import Position, write_position
 from engine.state import Phase
@@ -91,7 +91,9 @@ def _check_battle_orders(view: View, written: list[Written]) -> None:
     for order, line in written:
         slot, message = sheets.slot_of(view.pack, order), None
         planned |= isinstance(order, Plan)
-        if slot is not None and slot not in _BATTLE_SLOTS:
+        if isinstance(order, If | Ahead):
+            message = "A battle phase is adjudicated with plain orders, one plan a battle."
+        elif slot is not None and slot not in _BATTLE_SLOTS:
             message = "It is not the time for that order: this is the battle phase."
         elif isinstance(order, Voice) and not view.has(Trait.VOICE):
             message = "Your faction does not have the Voice (rule 7.5)."

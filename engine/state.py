@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, Self
 
 from engine.orders.types import Part, Plan, Play, Slot
 
@@ -35,8 +36,26 @@ class Options:
     doubled: bool = False
 
 
+class _Changing:
+    """A part of the state that play changes. `copy` is several times faster than `deepcopy`."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def copy(self) -> Self:
+        return type(self)(*[_copied(getattr(self, name)) for name in self.__slots__])
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is list:
+        nested = value and isinstance(value[0], _Changing)
+        return [each.copy() for each in value] if nested else value[:]
+    if type(value) is dict:
+        return {key: _copied(each) for key, each in value.items()}
+    return value.copy() if isinstance(value, _Changing) else value
+
+
 @dataclass(slots=True)
-class Holdings:
+class Holdings(_Changing):
     """What everyone can see of one faction (rule 1.5)."""
 
     spice: int
@@ -52,7 +71,7 @@ class Holdings:
 
 
 @dataclass(slots=True)
-class Battle:
+class Battle(_Changing):
     """Two factions on one side of the storm in one territory. `first` wins ties."""
 
     territory: str
@@ -77,7 +96,7 @@ class Battle:
 
 
 @dataclass(slots=True)
-class Public:
+class Public(_Changing):
     """What everyone can see. `requests` says who must decide what in the open wait."""
 
     turn_order: list[str]
@@ -98,7 +117,7 @@ class Public:
 
 
 @dataclass(slots=True)
-class Secrets:
+class Secrets(_Changing):
     """What one faction alone knows."""
 
     battle_cards: list[str] = field(default_factory=list)
@@ -113,7 +132,7 @@ class Secrets:
 
 
 @dataclass(slots=True)
-class Deck:
+class Deck(_Changing):
     """The top of each pile is its last card."""
 
     cards: list[str]
@@ -121,7 +140,7 @@ class Deck:
 
 
 @dataclass(slots=True)
-class State:
+class State(_Changing):
     public: Public
     secrets: dict[str, Secrets]
     decks: dict[str, Deck]

@@ -19,7 +19,7 @@ Aimed = TypeVar("Aimed", Voice, Ask)
 def battles_for(view: View, slot: Slot) -> list[Battle]:
     """The battles that this seat's answer in a slot is about."""
     if slot is Slot.FIGHT:
-        return [b for b in view.battles if b.first == view.me and not b.begun]
+        return [battle for battle in view.battles if battle.first == view.me]
     battles = view.battles if view.setting.postal else view.public.battles[:1]
     return [battle for battle in battles if (view.me, slot) in battle.undecided]
 

@@ -15,8 +15,8 @@ from engine.wording import forces, listed
 
 
 def battle_of(view: View) -> Battle:
-    """The one battle that this seat is fighting now."""
-    return next(battle for battle in view.battles if battle.begun)
+    """The battle that this seat must plan now. A seer's next one may have begun beside it."""
+    return next(b for b in view.battles if b.begun and (b.seer != view.me or b.planned))
 
 
 def free_leaders(view: View, faction: str, territory: str) -> list[str]:

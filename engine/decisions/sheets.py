@@ -1,17 +1,21 @@
 """One faction's orders for one wait: sorted into slots, checked, amended and completed."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from engine.decisions import DECISIONS
+from engine.decisions import DECISIONS, choosing
 from engine.decisions.base import Sheet
 from engine.decisions.cards import SLOT_OF
 from engine.orders.errors import Illegal, OrderError
 from engine.orders.reader import Reading, read_orders
 from engine.orders.types import (
+    Ahead,
     Ask,
+    Branch,
     Buy,
     Fight,
+    If,
     Keep,
     Move,
     Order,
@@ -56,11 +60,46 @@ class Amendment:
 def slot_of(pack: Pack, order: Order) -> Slot | None:
     if isinstance(order, Play):
         return SLOT_OF[pack.market_cards[order.card].effect][0]
-    return order.slot if isinstance(order, Pass) else _SLOT_OF_TYPE[type(order)]
+    return order.slot if isinstance(order, Pass) else _SLOT_OF_TYPE.get(type(order))
+
+
+def by_slot(pack: Pack, order: Order) -> dict[Slot, list[Order]]:
+    """An `if` becomes one for each slot that it names, with a pass where a case names none."""
+    if not isinstance(order, If):
+        slot = slot_of(pack, order)
+        return {slot: [order]} if slot else {}
+
+    def within(branch: Branch, slot: Slot) -> Branch:
+        orders = tuple(each for each in branch.orders if slot_of(pack, each) is slot)
+        return Branch(branch.condition, orders or (Pass(slot),))
+
+    named = (slot_of(pack, each) for branch in order.branches for each in branch.orders)
+    return {
+        slot: [If(tuple(within(branch, slot) for branch in order.branches))]
+        for slot in dict.fromkeys(named)
+        if slot
+    }
+
+
+def plays_in(orders: Iterable[Order]) -> Iterator[Play]:
+    for order in orders:
+        if isinstance(order, If):
+            yield from plays_in(each for branch in order.branches for each in branch.orders)
+        elif isinstance(order, Play):
+            yield order
+
+
+def settles_later(view: View) -> bool:
+    """By post, a turn's conditions wait for the moves of those who act before it."""
+    return view.setting.postal and view.public.phase is Phase.MOVEMENT
 
 
 def text_of(orders: Iterable[Order]) -> str:
-    return "; ".join(map(str, orders))
+    """An `if` runs to the end of its line, so it ends one."""
+    text = "".join(
+        f"{order}{chr(10) if isinstance(order, If | Ahead) else '; '}" for order in orders
+    )
+    return text.removesuffix("; ").removesuffix("\n")
 
 
 def flat(sheet: Sheet) -> list[Order]:
@@ -84,7 +123,11 @@ def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list
     allowed, passes = open_slots(view), None
     for order in orders:
         slot = slot_of(view.pack, order)
-        if slot is None:
+        if isinstance(order, If):
+            _sort_choice(view, order, sheet)
+        elif isinstance(order, Ahead):
+            raise Illegal(order, "Only orders for what is asked now can be given here", None)
+        elif slot is None:
             passes = order
         elif slot in allowed:
             _check_place(view, order, sheet)
@@ -97,6 +140,20 @@ def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list
         if empty and not sheet and not earlier:
             raise _no_pass(passes, empty[0])
     return sheet
+
+
+def _sort_choice(view: View, choice: If, sheet: dict[Slot, list[Order]]) -> None:
+    parts = by_slot(view.pack, choice)
+    if not parts or not set(parts) <= set(open_slots(view)):
+        raise Illegal(choice, _not_now(view, choice), None)
+    for branch in choice.branches:
+        sort(view, [order for order in branch.orders if order != Pass()], {})
+    if not settles_later(view):
+        if choosing.chosen(choice, choosing.seen(view, choice)) is None:
+            raise Illegal(choice, 'No case of this "if" holds; add an "else"', None)
+        parts = {s: [*o] for s, o in choosing.settle(parts, partial(choosing.seen, view)).items()}
+    for slot, orders in parts.items():
+        sheet.setdefault(slot, []).extend(orders)
 
 
 def _check_place(view: View, order: Order, before: Sheet) -> None:
@@ -126,6 +183,17 @@ def _no_pass(order: Order, slot: Slot) -> Illegal:
 
 def check(view: View, sheet: Sheet) -> list[str]:
     """Raise `Illegal`, or return what the player should know about a legal sheet."""
+    if not choosing.choices_in(sheet):
+        return _check_plain(view, sheet)
+    # Whether a territory is closed is for the turn itself to tell, so leave the rivals out.
+    holdings = {key: replace(each, forces={}) for key, each in view.public.holdings.items()}
+    alone = replace(view, public=replace(view.public, holdings=holdings | {view.me: view.mine}))
+    for outcome in choosing.outcomes(view, sheet):
+        _check_plain(alone, outcome)
+    return []
+
+
+def _check_plain(view: View, sheet: Sheet) -> list[str]:
     notes: list[str] = []
     for slot, decision in DECISIONS.items():
         if orders := sheet.get(slot):
@@ -184,6 +252,9 @@ def _mends(view: View, text: str, line: str, instead: str) -> bool:
 
 
 def _holds(order: Order | None, part: Order) -> bool:
+    if isinstance(order, If):
+        inner = (each for branch in order.branches for each in branch.orders)
+        return order == part or any(_holds(each, part) for each in inner)
     while order is not None and order is not part:
         order = order.otherwise if isinstance(order, Ship | Move) else None
     return order is part
@@ -195,6 +266,9 @@ def _explained(view: View, earlier: Sheet, reading: Reading, error: Illegal) -> 
     if at is None:
         message = f"Your earlier order would no longer work, so send it anew too. {error.message}"
         return OrderError(error.fault, error.line, message, (), error.rule)
+    if isinstance(written[at].order, If):
+        whole = (str(written[at].order).replace(error.line, each, 1) for each in error.suggestions)
+        return OrderError(error.fault, written[at].line, error.message, whole, error.rule)
     slot, orders = slot_of(view.pack, error.order), reading.orders
 
     def works(instead: Order, context: Sequence[Order]) -> bool:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
+from engine.orders.errors import Fault, OrderError
 from engine.orders.words import words_of
 from engine.pack import Pack
 
@@ -20,6 +21,14 @@ class UnclearName(Exception):
         self.what = what
         self.candidates = list(candidates)
         self.ambiguous = ambiguous
+
+    def error(self, line: str, suggestions: Iterable[str]) -> OrderError:
+        typed = " ".join(self.typed)[:60]
+        if self.ambiguous:
+            message = f'"{typed}" fits more than one {self.what}, and I do not guess.'
+            return OrderError(Fault.AMBIGUOUS, line, message, suggestions)
+        message = f'I know no {self.what} called "{typed}".'
+        return OrderError(Fault.UNREADABLE, line, message, suggestions)
 
 
 class Names:

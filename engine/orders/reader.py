@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
+from engine.orders import prefixes
 from engine.orders.errors import Fault, OrderError
 from engine.orders.grammar import FORMS, Grammar, PlanParts, Statement, Unreadable, verb_of
 from engine.orders.names import UnclearName, Vocabulary, Words, vocabulary
@@ -16,6 +18,8 @@ from engine.setting import Setting
 MOST_LINES = 1000
 MOST_ORDERS = 50
 LONGEST_ORDER = 80  # words
+_TOO_MANY_LINES = f"I read {MOST_LINES} lines at most. Send just your orders."
+_TOO_MANY_ORDERS = f"One text can hold {MOST_ORDERS} orders, and this is one more."
 _MOST_WRAPS = 4
 _MOST_CANDIDATES = 8
 _SENTENCE = re.compile(r";(?![-)])|(?<!\b[Dd][Rr])(?<=[.!])(?<!\b[Dd][Rr]\.)\s+")
@@ -53,6 +57,30 @@ class _Piece(NamedTuple):
 def read_orders(setting: Setting, text: str) -> Reading:
     """Raises `OrderError` at the first line that looks like an order and is not one."""
     names = vocabulary(setting.pack, setting.options.doubled)
+    lines, reading = _lines(text), Reading()
+    if sum(map(bool, lines)) > MOST_LINES:
+        raise OrderError(Fault.UNREADABLE, lines[-1][:200], _TOO_MANY_LINES)
+    for segment in prefixes.segments(names, lines, partial(_only_orders, names)):
+        part = (
+            _read_plain(names, segment)
+            if isinstance(segment, str)
+            else Reading([Written(*segment)])
+        )
+        reading.written += part.written
+        reading.talk += part.talk
+        if len(reading.written) > MOST_ORDERS:
+            raise OrderError(Fault.UNREADABLE, reading.written[MOST_ORDERS].line, _TOO_MANY_ORDERS)
+    return reading
+
+
+def _only_orders(names: Vocabulary, text: str) -> list[Order]:
+    reading = _read_plain(names, text.strip())
+    if reading.talk or not reading.written:
+        raise OrderError(Fault.UNREADABLE, text, "I cannot read all of this as orders.")
+    return reading.orders
+
+
+def _read_plain(names: Vocabulary, text: str) -> Reading:
     reading = Reading()
     statements: list[tuple[Statement, str]] = []
     pieces = list(_pieces(names, text))
@@ -77,8 +105,7 @@ def read_orders(setting: Setting, text: str) -> Reading:
                 if led_to and pieces[at].wraps:
                     _refuse_rider(names, led_to, runs[0])
         if len(statements) > MOST_ORDERS:
-            message = f"One text can hold {MOST_ORDERS} orders, and this is one more."
-            raise OrderError(Fault.UNREADABLE, runs[0], message)
+            raise OrderError(Fault.UNREADABLE, runs[0], _TOO_MANY_ORDERS)
     reading.written = _join_plans(statements)
     return reading
 
@@ -97,7 +124,7 @@ def _lines(text: str) -> list[str]:
 
 def _pieces(names: Vocabulary, text: str) -> Iterator[_Piece]:
     count, wraps, last = 0, False, ""
-    for line in _lines(text):
+    for line in text.split("\n"):
         for sentence in _SENTENCE.split(line):
             parts = _NEXT_ORDER.split(sentence)
             ends_order = parts[1:] and wraps and _parse(names, f"{last} {parts[0]}")
@@ -105,8 +132,7 @@ def _pieces(names: Vocabulary, text: str) -> Iterator[_Piece]:
                 if any(c.isalnum() for c in part) and words_of(part) not in (["and"], ["then"]):
                     count += 1
                     if count > MOST_LINES:
-                        message = f"I read {MOST_LINES} lines at most. Send just your orders."
-                        raise OrderError(Fault.UNREADABLE, part[:200], message)
+                        raise OrderError(Fault.UNREADABLE, part[:200], _TOO_MANY_LINES)
                     last = part.strip()
                     yield _Piece(last, wraps or _words(last)[:1] == ("else",))
                     # A full stop may be part of a name, as in "St. Alia".
@@ -148,7 +174,8 @@ def _refuse_rider(names: Vocabulary, order: Statement, line: str) -> None:
     if qualifies(names, order, line, _words(line)[:LONGEST_ORDER]):
         message = (
             f'This seems to belong to "{order}", and I cannot read the two as one order. '
-            'The only condition is "else". If it is just talk, set it off with an empty line.'
+            'A condition comes first: "if Harkonnen in Carthag: ...". If this is just talk, '
+            "set it off with an empty line."
         )
         raise OrderError(Fault.UNREADABLE, line[:300], message)
 
@@ -171,13 +198,7 @@ def _refuse_broken_order(names: Vocabulary, line: str) -> None:
             Fault.UNREADABLE, shown, trouble.reason or form, trouble.suggestions
         ) from None
     except UnclearName as name:
-        typed = " ".join(name.typed)[:60]
-        lines = _candidates(names, words, {})
-        if name.ambiguous:
-            message = f'"{typed}" fits more than one {name.what}, and I do not guess.'
-            raise OrderError(Fault.AMBIGUOUS, shown, message, lines) from None
-        message = f'I know no {name.what} called "{typed}".'
-        raise OrderError(Fault.UNREADABLE, shown, message, lines) from None
+        raise name.error(shown, _candidates(names, words, {})) from None
     raise OrderError(Fault.UNREADABLE, shown, "This line is too long to be one order.")
 
 

@@ -30,6 +30,8 @@ class Part(StrEnum):
 
 
 FREE = "free"
+ANYONE = "anyone"
+NONE = "none"
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,4 +194,103 @@ class Pass:
         return f"pass {self.slot}" if self.slot else "pass"
 
 
-Order = Keep | Storm | Buy | Revive | Ship | Move | Fight | Voice | Ask | Plan | Play | Pass
+class Sight(StrEnum):
+    """What a condition looks at."""
+
+    FORCES = "forces"
+    SPICE = "spice"
+    STORM = "storm"
+    PURSE = "purse"
+    CARD = "card"
+    BATTLE = "battle"
+    WEAPON = "weapon"
+    DEFENSE = "defense"
+    LEADER = "leader"
+    DIAL = "dial"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """For the storm with no `spot`, `least` is its sector."""
+
+    sight: Sight
+    name: str | None = None
+    spot: Spot | None = None
+    least: int = 1
+
+    def __str__(self) -> str:
+        count = f"{self.least} or more "
+        match self.sight:
+            case Sight.FORCES | Sight.SPICE:
+                what = self.name.title() if self.name and self.name != ANYONE else self.name
+                return f"{count * (self.least != 1)}{what or 'spice'} in {self.spot}"
+            case Sight.STORM:
+                return f"storm in {self.spot or f'sector {self.least}'}"
+            case Sight.PURSE:
+                return f"I have {count}spice"
+            case Sight.CARD:
+                return f"I hold {self.name}"
+            case Sight.BATTLE:
+                return "battle" + Target(self.name, self.spot).text(" against ")
+        return f"{self.sight} is {self.name or count.strip()}"
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    fact: Fact
+    negated: bool = False
+
+    def __str__(self) -> str:
+        return "not " * self.negated + str(self.fact)
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """With no condition, it is the `else`."""
+
+    condition: tuple[Clause, ...]
+    orders: "tuple[Order, ...]"
+
+    def __str__(self) -> str:
+        opening = f"if {' and '.join(map(str, self.condition))}: " if self.condition else ""
+        return opening + "; ".join(map(str, self.orders))
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    branches: tuple[Branch, ...]
+
+    def __str__(self) -> str:
+        return " else ".join(map(str, self.branches))
+
+
+class When(StrEnum):
+    ALWAYS = "always"
+    NEXT_ROUND = "next round"
+
+
+@dataclass(frozen=True, slots=True)
+class Ahead:
+    when: When
+    orders: "tuple[Order, ...]"
+
+    def __str__(self) -> str:
+        return f"{self.when}: {'; '.join(map(str, self.orders))}"
+
+
+Order = (
+    Keep
+    | Storm
+    | Buy
+    | Revive
+    | Ship
+    | Move
+    | Fight
+    | Voice
+    | Ask
+    | Plan
+    | Play
+    | Pass
+    | If
+    | Ahead
+)

@@ -69,20 +69,35 @@ def ask(table: Table) -> None:
 def _ask_by_post(table: Table) -> None:
     """Open every request that can be open.
 
-    A battle starts once its sides have fought all that a table would have them fight first.
+    A battle starts when both sides are free, and none that must come before it is left:
+    its first side's earlier choice, or an earlier fight on the same ground (rules 7.1, 7.3).
     """
     public = table.public
     for faction in public.choosing:
         table.ask(faction, [Slot.FIGHT])
     for faction, slot in dict.fromkeys(each for b in public.battles for each in b.undecided):
         table.ask(faction, [slot])
-    engaged: set[str] = set()
-    for battle in public.battles:
-        ready = not battle.undecided and battle.first not in public.choosing
-        if ready and engaged.isdisjoint(battle.sides):
+    for battle in [battle for battle in public.battles if battle.begun]:
+        _ask_for_plans(table, battle)
+    for index, battle in enumerate(public.battles):
+        begun = (other for other in public.battles if other.begun)
+        earlier = (b for b in public.battles[:index] if b.first == battle.first and not b.begun)
+        if not (
+            battle.begun
+            or battle.undecided
+            or battle.first in public.choosing
+            or any(earlier)
+            or any(other.ground == battle.ground for other in public.battles[:index])
+            or any(_in_the_way(other, battle) for other in begun)
+        ):
             _start(table, battle)
             _ask_for_plans(table, battle)
-        engaged.update(battle.sides)
+
+
+def _in_the_way(begun: Battle, battle: Battle) -> bool:
+    """While a seer makes a late plan, the seer's next opponent can make the early one."""
+    shared = set(begun.sides) & set(battle.sides)
+    return bool(shared) and not (begun.planned and shared == {begun.seer} == {battle.seer})
 
 
 def _start(table: Table, battle: Battle) -> None:
@@ -93,14 +108,22 @@ def _start(table: Table, battle: Battle) -> None:
 
 
 def _ask_for_plans(table: Table, battle: Battle) -> None:
-    """Whoever has used prescience plans after the opponent."""
-    for side in battle.sides:
-        if side not in battle.planned and (side != battle.seer or battle.planned):
-            table.ask(side, [Slot.PLAN])
+    """Whoever has used prescience plans after the opponent, and sees a part of that plan."""
+    if not battle.planned:
+        for side in battle.sides:
+            table.ask(side, [Slot.PLAN] * (side != battle.seer))
+        return
+    (opponent,), seer, part = battle.planned, battle.seer, battle.asked
+    plan = table.secrets[opponent].plan
+    assert seer and part and plan
+    seen = table.secrets[seer].foreseen = plan.part(part)
+    table.whisper(seer, Kind.FORESAW, of=opponent, part=part.value, seen=seen)
+    table.ask(seer, [Slot.PLAN])
 
 
 def resolve(table: Table, sealed: Sealed) -> None:
     public = table.public
+    planning = {key: battle_of(table.view(key)) for key in sealed if Slot.PLAN in sealed[key]}
     for faction, sheet in table.in_turn(sealed):
         view = table.view(faction)
         for slot in (Slot.VOICE, Slot.ASK):
@@ -117,8 +140,9 @@ def resolve(table: Table, sealed: Sealed) -> None:
         if Slot.PLAN in sheet:
             plan, *plays = sheet[Slot.PLAN]
             assert isinstance(plan, Plan)
-            cards = [play for play in plays if isinstance(play, Play)]
-            _seal_plan(table, battle_of(view), faction, plan, cards)
+            table.secrets[faction].plan = plan
+            table.secrets[faction].plan_cards = [play for play in plays if isinstance(play, Play)]
+            planning[faction].planned.append(faction)
     if fought := [battle for battle in public.battles if len(battle.planned) == 2]:
         for battle in fought:
             combat.fight(table, battle)
@@ -141,11 +165,3 @@ def _use_ability(table: Table, battle: Battle, faction: str, order: Voice | Ask 
     elif isinstance(order, Ask):
         battle.seer, battle.asked = faction, order.part
         table.announce(Kind.ASKED, **facts, part=order.part.value)
-
-
-def _seal_plan(table: Table, battle: Battle, faction: str, plan: Plan, cards: list[Play]) -> None:
-    table.secrets[faction].plan, table.secrets[faction].plan_cards = plan, cards
-    battle.planned.append(faction)
-    if battle.seer and battle.asked and faction != battle.seer:
-        seen = table.secrets[battle.seer].foreseen = plan.part(battle.asked)
-        table.whisper(battle.seer, Kind.FORESAW, of=faction, part=battle.asked.value, seen=seen)

@@ -18,6 +18,7 @@ COMMANDS: Commands = {
     "game": ("pbem.cli.game:game", "Create, list, show, export and verify games."),
     "mail": ("pbem.cli.mail:mail", "Deliver, explain and trace mail."),
     "pack": ("pbem.cli.pack:pack", "Show and check packs of components."),
+    "simulate": ("pbem.cli.simulate:simulate", "Play many games between bots."),
 }
 
 

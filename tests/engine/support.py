@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
-from engine import Game, Options, OrderError, Pace, default_pack
-from engine.bots import BOTS
+from engine import Game, Options, OrderError, Pace, bots, default_pack
+from engine.bots.search import search_orders
 from engine.decisions import sheets
 from engine.events import Event, Kind
 from engine.game import Turn
@@ -19,6 +20,8 @@ from engine.setting import Setting
 from engine.state import State
 from engine.table import Table
 
+# The smallest budget: every candidate is still played out once.
+BOTS = {**bots.BOTS, "search": partial(search_orders, playouts=1)}
 FACTIONS = ("atreides", "harkonnen", "fremen", "imperium")
 # Two, three and four players, and double factions, at both paces.
 LINE_UPS = [
@@ -56,7 +59,7 @@ def copy_of(game: Game, seed: bytes | None = None) -> Game:
 def bot_orders(game: Game, dice: Random, bot: str | None = None) -> dict[str, list[Order]]:
     """Without a name, a mix: random play alone seldom comes to a battle."""
     return {
-        faction: BOTS[bot or dice.choice(sorted(BOTS))](game.view(faction), dice)
+        faction: BOTS[bot or dice.choice(("random", "steady"))](game.view(faction), dice)
         for faction in game.requests
     }
 

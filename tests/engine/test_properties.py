@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import DocumentError, Game, OrderError, default_pack, read_orders
-from engine.bots import BOTS
 from engine.chance import seed_hash
 from engine.decisions import DECISIONS, sheets
 from engine.game import RULES_VERSION
@@ -19,6 +18,7 @@ from engine.record import Record, digest, entries_of, verify
 from engine.report import briefing
 from engine.report.news import news
 from tests.engine.support import (
+    BOTS,
     bot_orders,
     mid_games,
     new_game,
@@ -62,7 +62,7 @@ def assert_conserved(game):
 
 @pytest.mark.parametrize("bot", [None, *BOTS])
 def test_bots_play_legally_to_an_end_and_nothing_is_lost_or_made(bot):
-    for number in range(100, 180):
+    for number in range(100, 104 if bot == "search" else 180):
         game = new_game(number)
         for _ in waits(game, number, bot):
             assert game.wait < 400
@@ -129,7 +129,11 @@ def test_examples_defaults_and_bots_orders_are_legal_and_survive_print_and_parse
     for game, faction in seats:
         view = game.view(faction)
         defaults = sheets.flat(sheets.complete(view, {}))
-        for orders in (sheets.example(view), defaults, *(bot(view, dice) for bot in BOTS.values())):
+        for orders in (
+            sheets.example(view),
+            defaults,
+            *(BOTS[b](view, dice) for b in ("random", "steady")),
+        ):
             for joint in ("; ", "\n"):
                 reading = read_orders(game.setting, joint.join(map(str, orders)))
                 assert (reading.orders, reading.talk) == (orders, [])

@@ -346,7 +346,7 @@ def test_the_defaults_spend_nothing_and_stay_put():
 def test_the_battle_defaults():
     both = 'forces = { Basin = 3, Carthag = 3 }; battle_cards = ["Shield"]'
     game = game_at("battle", POSTAL, imperium=both, atreides=both)
-    assert default_of(game, "imperium") == "fight Atreides in Carthag; voice no poison"
+    assert default_of(game, "imperium") == "fight Atreides in Carthag; voice no projectile"
     assert default_of(game, "atreides") == "ask weapon"
     send(game)
     assert default_of(game, "imperium") == (

@@ -1,0 +1,181 @@
+"""Orders given before their decision comes, and standing orders.
+
+They are no part of the game's state. When a request opens they are laid against its View
+like any other order, so one that is used looks like one that was sent just then.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.decisions import DECISIONS, choosing, sheets
+from engine.decisions.base import Sheet
+from engine.orders.errors import Fault, Illegal, OrderError
+from engine.orders.reader import Reading, Written
+from engine.orders.types import Ahead, If, Order, Pass, Plan, Ship, Slot, When
+from engine.state import Phase
+from engine.traits import Effect, Trait
+from engine.view import View
+
+_PHASES = list(Phase)
+_PHASE_OF = {
+    Slot.KEEP: Phase.GAIN_CARDS,
+    Slot.STORM: Phase.STORM,
+    Slot.BUY: Phase.GAIN_CARDS,
+    Slot.REVIVE: Phase.REVIVAL,
+    Slot.SHIP: Phase.MOVEMENT,
+    Slot.MOVE: Phase.MOVEMENT,
+    Slot.CARDS: Phase.MOVEMENT,
+}
+_NEEDS = {Slot.VOICE: (Trait.VOICE, "the Voice"), Slot.ASK: (Trait.PRESCIENCE, "prescience")}
+
+
+@dataclass(frozen=True)
+class Intent:
+    """Orders for one slot in one round, or with no `round`, whenever it is asked."""
+
+    slot: Slot
+    round: int | None
+    orders: tuple[Order, ...]
+
+    @property
+    def text(self) -> str:
+        return sheets.text_of(self.orders)
+
+    def __str__(self) -> str:
+        return f"always {self.text}" if self.round is None else f"round {self.round}: {self.text}"
+
+
+@dataclass
+class Answer:
+    """What intents make of a request. Unless it is `whole`, the player must still be asked."""
+
+    sheet: Sheet = field(default_factory=dict)
+    whole: bool = False
+    spent: list[Intent] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+def phase_of(view: View, slot: Slot, orders: Sequence[Order]) -> Phase:
+    effects = [view.pack.market_cards[play.card].effect for play in sheets.plays_in(orders)]
+    revives = slot is Slot.CARDS and Effect.FREE_REVIVAL in effects
+    phase = Phase.REVIVAL if revives else _PHASE_OF.get(slot, Phase.BATTLE)
+    return Phase.GAIN_CARDS if phase is Phase.REVIVAL and view.setting.postal else phase
+
+
+def is_past(view: View, intent: Intent) -> bool:
+    """Whether the decision that it was for can no longer come."""
+    public = view.public
+    if intent.round is None or intent.round != public.round:
+        return intent.round is not None and intent.round < public.round
+    phase = phase_of(view, intent.slot, intent.orders)
+    if phase is public.phase and phase is not Phase.BATTLE:
+        return not view.slots and view.me not in public.yet_to_act
+    return _PHASES.index(phase) < _PHASES.index(public.phase)
+
+
+def split(view: View, reading: Reading) -> tuple[Reading, list[Intent]]:
+    """A text's orders for the open request, and those for later. Raises `OrderError`."""
+    now, later = Reading(talk=reading.talk), _Gathering(view)
+    for order, line in reading.written:
+        try:
+            if isinstance(order, Ahead):
+                always = order.when is When.ALWAYS
+                for each in order.orders:
+                    later.add(each, None if always else view.public.round + 1)
+            elif _is_for_now(view, order):
+                now.written.append(Written(order, line))
+            else:
+                later.add(order, view.public.round)
+        except Illegal as error:
+            raise OrderError(Fault.ILLEGAL, line, error.message) from None
+    return now, later.intents()
+
+
+def _is_for_now(view: View, order: Order) -> bool:
+    parts = sheets.by_slot(view.pack, order)
+    open_now = [
+        slot in sheets.open_slots(view) and phase_of(view, slot, orders) is view.public.phase
+        for slot, orders in parts.items()
+        if slot is not Slot.KEEP
+    ]
+    if any(open_now) and not all(open_now):
+        raise Illegal(order, 'Give one "if" for what is asked now, and another for later', None)
+    return all(open_now)
+
+
+class _Gathering:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.groups: list[tuple[Slot, int | None, list[Order]]] = []
+
+    def add(self, order: Order, round: int | None) -> None:
+        view, parts = self.view, sheets.by_slot(self.view.pack, order)
+        if not parts:
+            raise Illegal(order, 'Say which decision to pass, like "pass move"', None)
+        for slot, orders in parts.items():
+            due = round
+            if round == view.public.round and is_past(view, Intent(slot, round, tuple(orders))):
+                due = view.public.round + 1
+            _check_possible(view, slot, order, due)
+            key = slot, due, phase_of(view, slot, orders)
+            same = [g for g in self.groups if (g[0], g[1], phase_of(view, g[0], g[2])) == key]
+            # Each plan is for a battle of its own, and so is each case of an "if".
+            if same and not (slot is Slot.PLAN and isinstance(order, Plan | If)):
+                same[-1][2].extend(orders)
+            else:
+                self.groups.append((slot, due, list(orders)))
+
+    def intents(self) -> list[Intent]:
+        return [Intent(slot, due, tuple(orders)) for slot, due, orders in self.groups]
+
+
+def _check_possible(view: View, slot: Slot, order: Order, round: int | None) -> None:
+    """Refuse now what could never fit. The rest is checked when its decision comes."""
+    if slot is Slot.KEEP:
+        raise Illegal(order, "A traitor is kept once, when you are asked for it", "1.2")
+    if round and round > view.pack.rules.rounds:
+        raise Illegal(order, "That decision does not come again in this game", None)
+    if slot in _NEEDS and not view.has(_NEEDS[slot][0]):
+        raise Illegal(order, f"Your faction does not have {_NEEDS[slot][1]}", "7.5")
+    if isinstance(order, Pass) and DECISIONS[slot].nothing is None:
+        raise Illegal(order, f'A "{slot}" order cannot be passed', DECISIONS[slot].rule)
+    if isinstance(order, Ship) and order.count:
+        way, other = (Trait.SHIPS, "deploy") if order.to else (Trait.DEPLOYS, "ship")
+        if not view.has(way):
+            raise Illegal(order, f'Your faction brings forces in with "{other}"', "6.4")
+    own = {None, *view.setting.factions[view.me].leaders, *view.pack.battle_cards}
+    if isinstance(order, Plan) and order.leader not in own:
+        raise Illegal(order, f"{order.leader} is not one of your leaders", "7.7")
+
+
+def answer(view: View, intents: Sequence[Intent]) -> Answer:
+    """Fill the open request's slots. One that no longer fits is not forced."""
+    result, sheet = Answer(), dict[Slot, Sequence[Order]]()
+    for slot in (slot for slot in DECISIONS if slot in view.slots):
+        due = [i for i in intents if i.slot is slot and i.round in (None, view.public.round)]
+        for intent in sorted(due, key=lambda intent: intent.round is None):
+            if phase_of(view, slot, intent.orders) is not view.public.phase:
+                continue
+            try:
+                if not _applies(view, intent):
+                    continue
+                named = sheets.sort(view, intent.orders, sheet)
+                sheets.check(view, {**sheet, **named})
+                sheet |= named
+            except Illegal as error:
+                result.failures.append(f'Your order "{intent}" no longer fits. {error.message}')
+            result.spent += [intent] * (intent.round is not None)
+            break
+    result.sheet = sheet
+    result.whole = (
+        bool(sheet) and not result.failures and set(view.slots) - {Slot.CARDS} <= set(sheet)
+    )
+    return result
+
+
+def _applies(view: View, intent: Intent) -> bool:
+    """An `if` none of whose cases holds leaves the decision to the next intent, or the player."""
+    first = intent.orders[0]
+    if not isinstance(first, If) or sheets.settles_later(view):
+        return True
+    return choosing.chosen(first, choosing.seen(view, first)) is not None
