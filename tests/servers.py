@@ -142,6 +142,7 @@ class Host:
     def env(self):
         settings = {f"PBEM_{key.upper()}": str(value) for key, value in self.settings.items()}
         outside = {key: value for key, value in os.environ.items() if not key.startswith("PBEM_")}
+        outside.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process compiles everything anew
         return {**outside, "PYTHONPATH": str(ROOT), **settings}
 
     @property

@@ -30,7 +30,7 @@ import workers.commands, workers.demo
 
 
 def run(*command, cwd=None, stdin=None):
-    env = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
     done = subprocess.run(
         command, cwd=cwd, env=env, input=stdin, capture_output=True, text=True, timeout=900
     )
@@ -84,6 +84,7 @@ def test_the_wheel_and_a_git_url_work_outside_the_checkout(source, tmp_path):
 
 def test_run_says_when_there_is_no_fitting_python(tmp_path):
     script = Path(shutil.copy(ROOT / "run", tmp_path))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
     env = os.environ | {"PYTHON": "false"}
     done = subprocess.run([script, "demo"], env=env, capture_output=True, text=True)
     assert done.returncode == 1

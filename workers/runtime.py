@@ -104,7 +104,11 @@ class Runtime:
         host, port = host_and_port(listen)
         try:
             server: Any = create_server(
-                self.make_site(self.service), host=host, port=port, ident=""
+                self.make_site(self.service),
+                host=host,
+                port=port,
+                ident="",
+                clear_untrusted_proxy_headers=not self.settings.proxies,
             )
         except (OSError, ValueError) as error:
             cause = f"Cannot listen on {listen} ({getattr(error, 'strerror', error)})"

@@ -4,8 +4,11 @@ import json
 from contextlib import closing
 from random import Random
 
+from sqlalchemy import update
+
 from pbem.demo.players import ScriptedPlayer
 from pbem.store.database import Database
+from pbem.store.models import Person
 from tests.club import ANN, BOB, CAT, DAN
 from workers.demo import IsolatedSettings
 
@@ -22,6 +25,11 @@ def verified_record(host):
     host.run("game", "export", 1, "-o", "record.json")
     assert "no winner" not in host.run("game", "verify", "record.json")
     return json.loads((host.folder / "record.json").read_text())
+
+
+def without_maps(host):
+    """Drawing them is slow, and scripts read only the text."""
+    query(host, update(Person).values(text_only=True))
 
 
 def query(host, statement):

@@ -12,7 +12,7 @@ from pbem.demo.post_office import LOOPBACK, post
 from pbem.store.models import Inbound, Outbound, Token, Wait
 from tests.club import ANN, BOB
 from tests.servers import Host, Provider, browser, relay_settings, until
-from tests.workers.playing import query, seat_players
+from tests.workers.playing import query, seat_players, without_maps
 
 
 @pytest.fixture
@@ -40,6 +40,7 @@ def example(mail):
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stop_in_mid_phase_loses_nothing_and_does_nothing_twice(host, office, stop):
     players = seat_players(host, [ANN, BOB])
+    without_maps(host)
     service, sent = host.start("serve"), []
 
     def play():

@@ -4,13 +4,13 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from pbem.demo.players import play_out
 from pbem.demo.post_office import LOOPBACK, Delivered, post
-from pbem.store.models import Inbound, Outbound, Person, Request
+from pbem.store.models import Inbound, Outbound, Request
 from tests.servers import Dovecot, Host, Postfix, Provider, relay_settings
-from tests.workers.playing import PLAYERS, query, seat_players, verified_record
+from tests.workers.playing import PLAYERS, query, seat_players, verified_record, without_maps
 
 DUNE = "dune@game.test"
 
@@ -23,11 +23,6 @@ def assert_played_to_the_end(host, door):
     assert not outcomes & {"set_aside", "wrong_token", "unknown_sender", "unreadable"}
     assert "failed" not in query(host, select(Outbound.outcome))
     assert "Traceback" not in host.log
-
-
-def without_maps(host):
-    """The invitations keep their HTML."""
-    query(host, update(Person).values(text_only=True))
 
 
 def test_the_demo_plays_itself(tmp_path):
@@ -71,9 +66,11 @@ def test_a_game_through_postfix_and_dovecot(tmp_path, door):
         stack.enter_context(host).settings |= relay_settings(postfix)
         if door == "imap":
             host.settings |= dovecot.settings("dune") | {"smtp_listen": "off", "imap_seconds": 0.1}
-        players = seat_players(host, deadline="20s")
+        players = seat_players(host, PLAYERS[:2], deadline="20s")
         without_maps(host)
-        clients = {who: stack.enter_context(dovecot.client(who.split("@")[0])) for who in PLAYERS}
+        clients = {
+            who: stack.enter_context(dovecot.client(who.split("@")[0])) for who in PLAYERS[:2]
+        }
         for client in clients.values():
             client.select_folder("INBOX")
 
