@@ -64,6 +64,8 @@ class Settings(BaseSettings):
     base_url: Annotated[str, AfterValidator(_base_url)] = "http://127.0.0.1:8025"
     sweep_seconds: Seconds = 2
 
+    signup: Literal["open", "invited"] = "invited"
+    proxies: Annotated[int, Field(ge=0, le=8)] = 0
     web_listen: Listener = "127.0.0.1:8025"
     smtp_listen: Listener = "127.0.0.1:2525"
     lmtp_listen: Listener = "off"

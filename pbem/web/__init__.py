@@ -2,18 +2,32 @@
 
 from pathlib import Path
 
+from apiflask import APIFlask
 from flask import Flask
 
 import templates
 from pbem.service import Service
-from pbem.web import guards, links
+from pbem.web import api, games, guards, home, links, lobby, looks, manual, settings, signing_in
+
+_PAGES = (home, signing_in, lobby, games, settings, manual, links, looks)
 
 
 def create_app(service: Service) -> Flask:
     folder = Path(templates.__file__).parent
-    app = Flask(__name__, template_folder=folder / "pages", static_folder=folder / "static")
+    app = APIFlask(
+        __name__,
+        title="Dune by mail",
+        version="1",
+        spec_path=f"{api.PREFIX}/openapi.json",
+        docs_path=None,  # Its viewer would load scripts from another host.
+        json_errors=False,
+        template_folder=str(folder / "pages"),
+        static_folder=str(folder / "static"),
+    )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.extensions["pbem"] = service
-    guards.install(app)
-    app.register_blueprint(links.pages)
+    guards.install(app, service.settings)
+    api.install(app, service.settings)
+    for module in _PAGES:
+        app.register_blueprint(module.pages)
     return app

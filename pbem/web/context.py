@@ -1,10 +1,73 @@
-"""What a request handler works with."""
+"""What a request handler works with: the service, who is asking, and the game."""
 
-from flask import current_app
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
-from pbem.service import Service
+from flask import abort, current_app, g, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from pbem.errors import Refusal
+from pbem.games import lobby
+from pbem.games.limits import TooOften
+from pbem.games.match import Match
+from pbem.service import Service, Work
+from pbem.store.models import Person
+
+
+class Reader(NamedTuple):
+    """Whoever is signed in."""
+
+    id: int
+    name: str
+    zone: str
 
 
 def service() -> Service:
     found: Service = current_app.extensions["pbem"]
     return found
+
+
+def transaction(writes: bool) -> AbstractContextManager[Work]:
+    return service().work() if writes else service().reading()
+
+
+def reader() -> Reader | None:
+    found: Reader | None = g.get("reader")
+    return found
+
+
+def zone() -> str:
+    return found.zone if (found := reader()) else "UTC"
+
+
+def anyone(work: Work) -> Person | None:
+    return work.db.get(Person, found.id) if (found := reader()) else None
+
+
+def me(work: Work) -> Person:
+    """A stranger is sent to sign in, and then back here."""
+    back = request.path if request.method == "GET" else None
+    return anyone(work) or abort(go("signing_in.ask", next=back))
+
+
+def find_game(work: Work, game_id: int, lock: bool = False) -> Match:
+    try:
+        return Match.lock(work, game_id) if lock else Match.read(work, game_id)
+    except Refusal as refusal:
+        abort(404, str(refusal))
+
+
+def watch(work: Work, game_id: int) -> Match:
+    """Any player may watch any game, and a stranger the listed ones."""
+    match = find_game(work, game_id)
+    if not reader() and not lobby.is_listed(match):
+        me(work)
+    return match
+
+
+def go(endpoint: str, **values: str | int | None) -> Response:
+    return redirect(url_for(endpoint, **values), 303)  # type: ignore[arg-type]
+
+
+def status_of(refusal: Exception) -> int:
+    return 429 if isinstance(refusal, TooOften) else 422

@@ -1,38 +1,93 @@
-"""What holds for every response."""
+"""What holds for every request and response."""
 
 import logging
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, abort, g, jsonify, render_template, request, session
+from flask_wtf.csrf import generate_csrf, validate_csrf
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
+from wtforms import ValidationError
+
+from pbem.errors import Refusal
+from pbem.games import credentials
+from pbem.settings import Settings
+from pbem.store.models import Grant
+from pbem.web.context import Reader, service, status_of
 
 log = logging.getLogger(__name__)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "font-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
     ),
     # A link from a mail holds a token, which must not travel on.
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+# No cookie counts here, so there is no request to forge: each has a signed link, a
+# token or a form key of its own.
+_COOKIELESS = ("links", "api", "openapi", "inbox", "looks")
+_STALE = "This form is from an earlier visit, or cookies are off. Load its page again, and retry."
 
 
-def install(app: Flask) -> None:
-    app.config["MAX_CONTENT_LENGTH"] = 256 * 1024
+def install(app: Flask, settings: Settings) -> None:
+    secure = settings.base_url.startswith("https:")
+    app.config.update(
+        MAX_CONTENT_LENGTH=256 * 1024,
+        SECRET_KEY=settings.signing_key,
+        SESSION_COOKIE_NAME="__Host-pbem" if secure else "pbem",
+        SESSION_COOKIE_SECURE=secure,
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=credentials.GOOD_FOR[Grant.SESSION],
+        # A form may lie open for as long as a deadline runs.
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    # That redirect would be built from the Host header.
+    app.url_map.merge_slashes = False
+    if settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
+    app.jinja_env.globals["csrf_token"] = generate_csrf
+    app.before_request(_admit)
+    app.register_error_handler(Exception, _explain)
+    headers = _HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if secure else {})
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        for name, value in _HEADERS.items():
+        for name, value in headers.items():
             response.headers.setdefault(name, value)
         return response
 
-    @app.errorhandler(Exception)
-    def explain(error: Exception) -> tuple[str, int]:
-        if isinstance(error, HTTPException):
-            page = render_template("message.html", title=error.name, text=error.description)
-            return page, error.code or 500
+
+def _admit() -> None:
+    g.cookies = request.blueprint not in _COOKIELESS and request.endpoint != "static"
+    if not g.cookies:
+        return
+    if secret := session.get("secret"):
+        with service().reading() as work:
+            if found := credentials.find(work, Grant.SESSION, secret):
+                g.reader = Reader(found.person.id, found.person.name, found.person.time_zone)
+    if request.endpoint and request.method not in ("GET", "HEAD", "OPTIONS"):
+        try:
+            validate_csrf(request.form.get("csrf_token"))
+        except ValidationError:
+            abort(400, _STALE)
+
+
+def _explain(error: Exception) -> tuple[Response | str, int, dict[str, str]]:
+    headers = {}
+    if isinstance(error, HTTPException):
+        title, text, status = error.name, error.description, error.code or 500
+        headers = {name: value for name, value in error.get_headers() if name == "Allow"}
+    elif isinstance(error, Refusal):
+        title, text, status = "That cannot be done", str(error), status_of(error)
+    else:
         # Flask's own line would hold the path, and with it a token.
         log.error("%s failed", request.endpoint, exc_info=error)
         text = "Something went wrong on our side, and nothing was changed. Please try again."
-        return render_template("message.html", title="Sorry", text=text), 500
+        title, status = "Sorry", 500
+    if request.path.startswith("/api/"):
+        return jsonify(message=text, detail={}), status, headers
+    return render_template("message.html", title=title, text=text), status, headers

@@ -1,5 +1,6 @@
 """The tables."""
 
+from pbem.store.models.accounts import Allowance, Credential, Grant, Listing
 from pbem.store.models.base import Row
 from pbem.store.models.games import (
     Game,
@@ -18,10 +19,14 @@ from pbem.store.models.people import Address, Person
 __all__ = [
     "Address",
     "Alert",
+    "Allowance",
+    "Credential",
     "Door",
     "Game",
+    "Grant",
     "Inbound",
     "Invitation",
+    "Listing",
     "LogRow",
     "Outbound",
     "Person",

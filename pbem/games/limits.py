@@ -1,0 +1,52 @@
+"""Rate limits. They are counted in the database, so they hold across processes."""
+
+import hmac
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from pbem.clock import span_text
+from pbem.errors import Refusal
+from pbem.service import Work
+from pbem.store.models import Allowance
+
+
+class TooOften(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`most` of `what`, in the `span` that begins with the first."""
+
+    what: str
+    most: int
+    span: timedelta
+
+    def spend(self, work: Work, who: object) -> None:
+        """Count one more, or raise `TooOften`."""
+        over = select(Allowance.id).where(Allowance.ends_at <= work.now)
+        work.db.execute(
+            delete(Allowance).where(Allowance.id.in_(over.with_for_update(skip_locked=True)))
+        )
+        about = f"{self.what}:{self.span}:{who}".encode()
+        key = hmac.new(work.settings.signing_key.encode(), about, "sha256").hexdigest()
+        insert = sqlite.insert if work.db.get_bind().dialect.name == "sqlite" else postgresql.insert
+        # One statement, so that two processes cannot both take the last one.
+        counting = (
+            insert(Allowance)
+            .values(key=key, used=1, ends_at=work.now + self.span)
+            .on_conflict_do_update(
+                index_elements=["key"],
+                set_={"used": Allowance.used + 1},
+                where=Allowance.used < self.most,
+            )
+        )
+        if work.db.scalar(counting.returning(Allowance.id)) is None:
+            ends_at = work.db.scalars(select(Allowance.ends_at).where(Allowance.key == key)).one()
+            raise TooOften(
+                f"The limit is {self.most} {self.what} in {span_text(self.span)}. "
+                f"Try again in {span_text(ends_at - work.now)}."
+            )

@@ -1,0 +1,37 @@
+"""A form for each decision. It only writes order text; the engine judges that like any other."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from engine.decisions import sheets
+from engine.decisions.base import Sheet
+from engine.orders.types import Order, Pass, Slot
+from engine.view import View
+from pbem.web.forms import battle, moving, opening, shipping, spending
+from pbem.web.forms.draft import Draft
+
+# In the order of asking: a Ghola changes what is left to revive.
+_ASKERS: dict[Slot, Callable[[Draft], Sequence[Order]]] = {
+    Slot.KEEP: opening.keep,
+    Slot.STORM: opening.storm,
+    Slot.BUY: spending.buy,
+    Slot.SHIP: shipping.ship,
+    Slot.MOVE: moving.move,
+    Slot.CARDS: spending.cards,
+    Slot.REVIVE: spending.revive,
+    Slot.FIGHT: battle.fight,
+    Slot.VOICE: battle.voice,
+    Slot.ASK: battle.ask,
+    Slot.PLAN: battle.plan,
+}
+
+
+def fill(view: View, standing: Sheet, given: Mapping[str, str] | None) -> Draft:
+    draft = Draft(view, standing, given)
+    # A card that is bought in this wait can be played in it, though none is asked for.
+    asked = {*view.slots, *{Slot.CARDS}.intersection(sheets.open_slots(view))}
+    for slot, asker in _ASKERS.items():
+        if slot in asked:
+            draft.begin(slot)
+            draft.sheet[slot] = asker(draft) or [Pass(slot)]
+    draft.sections = [each for each in draft.sections if each.fields or each.remark]
+    return draft

@@ -1,0 +1,144 @@
+"""An order form while it is being filled in.
+
+Each question is asked with only the answers that are legal after the earlier ones, and
+is answered at once from what the browser sent. So one pass makes both form and orders.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar
+
+from engine.decisions import DECISIONS, sheets
+from engine.decisions.base import Sheet
+from engine.decisions.cards import describe
+from engine.orders.types import Order, Pass, Play, Slot
+from engine.view import View
+from pbem.atlas import Arrow
+
+T = TypeVar("T")
+Style = Literal["select", "chips", "list", "tick"]
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    group: str
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    style: Style
+    options: list[Option]
+    value: str
+
+
+@dataclass
+class Section:
+    """A `folded` one is for what few players need."""
+
+    title: str
+    question: str = ""
+    rule: str | None = None
+    folded: bool = False
+    fields: list[Field] = field(default_factory=list)
+    tally: str = ""
+    remark: str = ""
+
+
+@dataclass
+class Marks:
+    """The draft on the map. `taps` gives each place the answers that a tap on it changes."""
+
+    taps: dict[str, dict[str, str]] = field(default_factory=dict)
+    marked: Sequence[str] = ()
+    selected: Sequence[str] = ()
+    arrows: list[Arrow] = field(default_factory=list)
+    hint: str = ""
+
+
+class Draft:
+    """With nothing `given`, the form shows the standing orders, or else the defaults."""
+
+    def __init__(self, view: View, standing: Sheet, given: Mapping[str, str] | None) -> None:
+        self.view, self.given = view, given
+        self.standing = sheets.complete(view, standing)
+        self.sections: list[Section] = []
+        self.sheet: dict[Slot, Sequence[Order]] = {}
+        self.marks = Marks()
+        self.missing: list[str] = []
+
+    def begin(self, slot: Slot) -> None:
+        decision = DECISIONS[slot]
+        self.sections.append(Section(decision.title, decision.question(self.view), decision.rule))
+
+    def fold(self, title: str) -> None:
+        self.sections.append(Section(title, folded=True))
+
+    def tally(self, text: str) -> None:
+        self.sections[-1].tally = text
+
+    def stood(self, slot: Slot, kind: type[T]) -> list[T]:
+        return [order for order in self.standing.get(slot, ()) if isinstance(order, kind)]
+
+    def choose(
+        self,
+        name: str,
+        label: str,
+        options: Mapping[T, str],
+        stood: object,
+        style: Style = "select",
+        group: Callable[[T], str] = lambda _: "",
+    ) -> T:
+        """An answer that is not on offer gives way to the first that is."""
+        offered = {_value(option): option for option in options}
+        value = _value(stood) if self.given is None else self.given.get(name, "")
+        value = value if value in offered else next(iter(offered))
+        shown = [Option(key, options[each], group(each)) for key, each in offered.items()]
+        self.sections[-1].fields.append(Field(name, label, style, shown, value))
+        return offered[value]
+
+    def tick(self, name: str, label: str, stood: bool) -> bool:
+        return bool(self.choose(name, label, {None: "", "on": ""}, "on" if stood else None, "tick"))
+
+    def play(self, name: str, cards: Sequence[str], stood: Sequence[Play]) -> list[Play]:
+        """A box for each card in the hand."""
+        left, plays = Counter(play.card for play in stood), []
+        for number, card in enumerate(cards):
+            does = describe(self.view.pack.market_cards[card]).partition(": ")[2]
+            if self.tick(f"{name}_card{number}", f"Play {card}: {does}", left[card] > 0):
+                plays.append(Play(card))
+            left[card] -= 1
+        return plays
+
+    @property
+    def fields(self) -> list[Field]:
+        return [each for section in self.sections for each in section.fields]
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {each.name: each.value for each in self.fields if each.value}
+
+    @property
+    def adjusted(self) -> bool:
+        """Whether something that was sent had to be dropped: such a draft is not what was meant."""
+        answers = self.answers
+        return any(
+            value and answers.get(name) != value for name, value in (self.given or {}).items()
+        )
+
+    @property
+    def text(self) -> str:
+        """As one would write it in a mail."""
+        orders = [order for order in sheets.flat(self.sheet) if order != Pass(Slot.CARDS)]
+        idle = all(isinstance(order, Pass) for order in orders)
+        return "pass" if idle else "\n".join(map(str, orders))
+
+
+def _value(option: object) -> str:
+    return "" if option is None else str(option)
+
+
+def numbers(least: int, most: int) -> dict[int, str]:
+    return {number: str(number) for number in range(least, most + 1)}

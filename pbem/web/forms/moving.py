@@ -1,0 +1,129 @@
+"""Moving: also the forces just shipped, further with one card, and again with another."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.decisions.moving import Leg, MoveForces, march, split_moves
+from engine.decisions.shipping import landings, places_of, safest
+from engine.orders.errors import Illegal
+from engine.orders.types import Move, Order, Play, Slot, Spot
+from engine.view import View
+from engine.wording import forces
+from pbem.atlas import Arrow
+from pbem.web.forms.draft import Draft, numbers
+from pbem.web.forms.places import choose_place
+
+Held = dict[str, int]
+
+
+def move(draft: Draft) -> list[Order]:
+    view = draft.view
+    choices = MoveForces().choices(view)
+    long_cards, extra_cards = list(choices["long_cards"]), choices["extra_cards"]
+    stood: list[Leg | None] = [None] * (1 + len(extra_cards))
+    # A mail can say more than the form can, which then starts empty.
+    with suppress(Illegal):
+        stood[:0] = split_moves(view, draft.standing.get(Slot.MOVE, ()))[0]
+    held, *otherwise = _after_shipping(draft)
+    if not held:
+        draft.sections[-1].remark = "Bring forces in first, and then you can move them."
+        return []
+    orders: list[Order] = []
+    for number, extra in enumerate([None, *extra_cards]):
+        name, before = f"move{number + 1}", stood[number]
+        if extra:
+            draft.fold(f"Move again, with {extra}")
+        plays = draft.play(name, [c for c, _ in long_cards[:1]], before.cards if before else ())
+        steps = max(view.pack.rules.move_range, long_cards.pop(0)[1] if plays else 0)
+        order = _leg(draft, name, held, steps, before.move if before else None, on_map=True)
+        if order is None:
+            break
+        # Only a blocked shipment can spoil a move, so only then is there a use for a fallback.
+        if otherwise and not extra:
+            draft.fold("If that move cannot be made")
+            anyhow = {p: max(each.get(p, 0) for each in otherwise) for o in otherwise for p in o}
+            fallback = _leg(draft, f"{name}_else", anyhow, steps, before and before.move.otherwise)
+            order = replace(order, otherwise=fallback)
+        made = march(view, held, order, steps)
+        made.apply(held)
+        draft.marks.arrows += [Arrow(view.me, at, made.to, n) for at, n in made.taken.items()]
+        orders += [*([Play(extra)] if extra else []), *plays, order]
+    return orders
+
+
+def _after_shipping(draft: Draft) -> list[Held]:
+    """Where the forces stand if the shipment lands, and then each other way that it may end."""
+    view, ends = draft.view, []
+    for place, count, _ in landings(view, draft.sheet.get(Slot.SHIP, ())):
+        ends.append({**view.mine.forces, place: view.mine.forces.get(place, 0) + count})
+    may_fail = view.setting.postal and "ship_else_to" in (f.name for f in draft.fields)
+    return [*ends, dict(view.mine.forces)] if may_fail or not ends else ends
+
+
+def _stacks(view: View, held: Held, steps: int) -> dict[Spot, list[str]]:
+    """Each place whose forces can go somewhere, and each territory with several such."""
+    able = sorted(place for place in held if view.board.reach(place, view.public.storm, steps))
+    stacks: dict[Spot, list[str]] = {}
+    for place in able:
+        territory = view.board.territory_of[place]
+        together = [each for each in able if view.board.territory_of[each] == territory]
+        if together[1:]:
+            stacks[Spot(territory)] = together
+        stacks[view.spot(place)] = [place]
+    return stacks
+
+
+def _leg(
+    draft: Draft, name: str, held: Held, steps: int, stood: Move | None, on_map: bool = False
+) -> Move | None:
+    view = draft.view
+    if not (stacks := _stacks(view, held, steps)):
+        return None
+    origins: dict[Spot | None, str] = {None: "Nowhere: stay"}
+    for spot, places in stacks.items():
+        origins[spot] = f"{spot} ({forces(sum(held[place] for place in places))})"
+    origin = draft.choose(f"{name}_from", "Move from", origins, _origin(stacks, stood))
+    reach = {
+        goal
+        for place in (stacks[origin] if origin else ())
+        for goal in view.board.reach(place, view.public.storm, steps)
+    }
+    if on_map and (origin or name == "move1"):
+        _mark(draft, name, stacks, origin, reach)
+    if origin is None:
+        return None
+    goal = safest(view, places_of(view, stood, stood.to)) if stood else None
+    to = choose_place(draft, f"{name}_to", "Move to", reach, goal, {None: "Choose a place"})
+    most = sum(held[place] for place in stacks[origin])
+    if to:
+        most = sum(march(view, held, Move(None, origin, view.spot(to)), steps).taken.values())
+    counts: dict[int | None, str] = {None: f"All {most}"}
+    counts.update(numbers(1, most).items())
+    count = draft.choose(f"{name}_count", "Forces to move", counts, stood and stood.count)
+    if to is None:
+        draft.missing.append(f"Choose where the forces in {origin} go.")
+        return None
+    return Move(count, origin, view.spot(to))
+
+
+def _origin(stacks: dict[Spot, list[str]], stood: Move | None) -> Spot | None:
+    """A mail may have left out the sector."""
+    if stood is None or stood.origin in stacks:
+        return stood.origin if stood else None
+    return next((spot for spot in stacks if spot.territory == stood.origin.territory), None)
+
+
+def _mark(
+    draft: Draft, name: str, stacks: dict[Spot, list[str]], origin: Spot | None, reach: set[str]
+) -> None:
+    marks, afresh = draft.marks, {f"{name}_to": "", f"{name}_count": ""}
+    starts = {p: {f"{name}_from": p, **afresh} for places in stacks.values() for p in places}
+    if origin is None:
+        ships = ", or another place to ship there" * bool(marks.taps)
+        marks.hint = f"Tap your forces to see where they can go{ships}."
+        marks.taps |= starts
+        return
+    marks.hint = f"Tap a tinted place to move there, or {origin} again to stay."
+    marks.marked, marks.selected = sorted(reach), stacks[origin]
+    marks.taps = starts | {place: {f"{name}_to": place} for place in reach}
+    marks.taps |= {place: {f"{name}_from": "", **afresh} for place in stacks[origin]}

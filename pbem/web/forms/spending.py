@@ -1,0 +1,84 @@
+"""Buying, reviving, and the market cards that stand on their own."""
+
+from dataclasses import replace
+
+from engine.decisions import DECISIONS
+from engine.decisions.cards import describe, plays_of
+from engine.orders.types import FREE, Buy, Order, Play, Revive, Slot
+from engine.traits import Effect
+from engine.view import View
+from engine.wording import forces
+from pbem.web.forms.draft import Draft, numbers
+
+
+def buy(draft: Draft) -> list[Order]:
+    choices = DECISIONS[Slot.BUY].choices(draft.view)
+    stood = sum(order.count for order in draft.stood(Slot.BUY, Buy))
+    count = draft.choose("buy", "Market cards", numbers(0, choices["most"]), stood, "chips")
+    draft.tally(f"Cost: {count * choices['price']} of your {draft.view.mine.spice} spice.")
+    return [Buy(count)] if count else []
+
+
+def cards(draft: Draft) -> list[Order]:
+    view, stood = draft.view, draft.stood(Slot.CARDS, Play)
+    hand = [(name, False) for name in view.secrets.market_cards]
+    if any(isinstance(order, Buy) for order in draft.sheet.get(Slot.BUY, ())):
+        deck = view.pack.market_cards
+        hand += [(name, True) for name in deck if deck[name].effect is Effect.FREE_REVIVAL]
+    plays: list[Play] = []
+    for number, (name, if_drawn) in enumerate(hand):
+        legal = [replace(play, if_drawn=if_drawn) for play in plays_of(view, name)]
+        offer: dict[Play | None, str] = {None: "Do not play it"}
+        offer |= {play: _target(view, play) for play in legal if _is_left(view, play, plays)}
+        if len(offer) == 1:
+            continue
+        before = next((play for play in stood if play in offer), None)
+        stood = [play for play in stood if play is not before]
+        does = describe(view.pack.market_cards[name]).partition(": ")[2]
+        label = f"{name}{', if you draw one' * if_drawn}: {does}"
+        if play := draft.choose(f"card{number}", label, offer, before):
+            plays.append(play)
+    return [*plays]
+
+
+def _revives(view: View, play: Play) -> bool:
+    return view.pack.market_cards[play.card].effect is Effect.FREE_REVIVAL
+
+
+def _is_left(view: View, play: Play, earlier: list[Play]) -> bool:
+    """Two cards cannot bring back the same dead."""
+    if not _revives(view, play):
+        return True
+    if isinstance(play.on, int):
+        return sum(p.on for p in [play, *earlier] if isinstance(p.on, int)) <= view.mine.tanks
+    return all(each.on != play.on for each in earlier)
+
+
+def _target(view: View, play: Play) -> str:
+    if isinstance(play.on, int):
+        return forces(play.on) if _revives(view, play) else str(play.on)
+    return (
+        view.setting.name(play.on) if play.on in view.rivals and play.on else play.on or "Play it"
+    )
+
+
+def revive(draft: Draft) -> list[Order]:
+    view = draft.view
+    choices = DECISIONS[Slot.REVIVE].choices(view)
+    played = draft.sheet.get(Slot.CARDS, ())
+    back = [play.on for play in played if isinstance(play, Play) and not play.if_drawn]
+    most = min(choices["most"], view.mine.tanks - sum(on for on in back if isinstance(on, int)))
+    stood = [item for order in draft.stood(Slot.REVIVE, Revive) for item in order.items]
+    before = sum(item for item in stood if isinstance(item, int))
+    before = min(most, choices["free"] if FREE in stood else before)
+    count = draft.choose("revive", "Forces", numbers(0, most), before, "chips") if most else 0
+    cost = max(0, count - choices["free"]) * choices["price"]
+    items: list[int | str] = [count] if count else []
+    for number, (leader, price) in enumerate(choices["leaders"].items()):
+        if leader not in back and cost + price <= choices["spice"]:
+            label = f"{leader}, for {price} spice"
+            if draft.tick(f"revive_leader{number}", label, leader in stood):
+                items.append(leader)
+                cost += price
+    draft.tally(f"Cost: {cost} spice.")
+    return [Revive(tuple(items))] if items else []

@@ -1,0 +1,103 @@
+"""A game's page, its replay and its record."""
+
+from flask import Blueprint, Response, abort, flash, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from engine.report import briefing
+from pbem import atlas
+from pbem.clock import time_text
+from pbem.errors import Refusal
+from pbem.games import export, history, replay, seats
+from pbem.games.match import Match
+from pbem.store.models import Person
+from pbem.web import ordering, table
+from pbem.web.context import anyone, find_game, go, me, service, transaction, watch, zone
+from pbem.web.lobby import gathering
+
+pages = Blueprint("games", __name__, url_prefix="/games/<int:game_id>")
+_NO_SEAT = "You have no seat in this game, so you can only watch it."
+
+
+@pages.route("", methods=["GET", "POST"])
+def game(game_id: int) -> ResponseReturnValue:
+    posted, writes = request.method == "POST", ordering.writes()
+    with transaction(writes) as work:
+        person = me(work) if posted else anyone(work)
+        match = find_game(work, game_id, lock=True) if writes else watch(work, game_id)
+        tenure = match.tenure_of(person)
+        if posted and not tenure:
+            abort(403, _NO_SEAT)
+        if not match.game.snapshot:
+            return gathering(match, person)
+        outcome = ordering.Outcome()
+        if tenure:
+            outcome = ordering.hear(match, tenure, request.values.get("wait", type=int))
+        if not outcome.done:
+            return _page(match, person, outcome), outcome.status
+    flash(" ".join(outcome.done))
+    return go("games.game", game_id=game_id)
+
+
+def _page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
+    tenure = match.tenure_of(person)
+    log = [
+        (time_text(row.at, zone()), lines)
+        for row in reversed(history.rows(match))
+        if (lines := history.told(match, row, tenure.seat if tenure else None))
+    ]
+    context = table.table(match, person, outcome, url_for("games.game", game_id=match.game.id))
+    won = tenure is not None and tenure.seat.faction in match.game.winners
+    return render_template("game.html", log=log, won=won, pulse=table.pulse(match), **context)
+
+
+@pages.get("/pulse")
+def pulse(game_id: int) -> Response:
+    with service().reading() as work:
+        return Response(table.pulse(watch(work, game_id)), mimetype="text/plain")
+
+
+@pages.get("/replay")
+def replay_step(game_id: int) -> str:
+    with service().reading() as work:
+        match = watch(work, game_id)
+        tenure = match.tenure_of(anyone(work))
+        eyes = {"public": "Public view"}
+        eyes |= {"mine": "My view"} if tenure else {}
+        eyes |= {} if export.is_secret(match) else {"all": "All secrets"}
+        seeing = request.args.get("as") or list(eyes)[-1]
+        if seeing not in eyes:
+            abort(403, "You can see your own secrets, and everyone's once the game is over.")
+        seat = tenure.seat if tenure and seeing == "mine" else None
+        step = replay.step(match, request.args.get("step", 0, type=int), seat, seeing == "all")
+        return render_template(
+            "replay.html",
+            game=match.game,
+            step=step,
+            eyes=eyes,
+            seeing=seeing,
+            map=Markup(atlas.draw_svg(step.view, step.arrows)),
+            hands=[(view.me, briefing.secrets(view)) for view in step.hands],
+            **table.position(step.view),
+        )
+
+
+@pages.get("/record.json")
+def record(game_id: int) -> Response:
+    with service().reading() as work:
+        match = watch(work, game_id)
+        text = export.record_of(match, whole=not export.is_secret(match)).model_dump_json(indent=1)
+    saved = {"Content-Disposition": f"attachment; filename=game-{game_id}.json"}
+    return Response(text, mimetype="application/json", headers=saved)
+
+
+@pages.post("/resign")
+def resign(game_id: int) -> ResponseReturnValue:
+    with service().work() as work:
+        person, match = me(work), find_game(work, game_id, lock=True)
+        tenure = match.tenure_of(person) or abort(403, _NO_SEAT)
+        if "sure" not in request.form:
+            raise Refusal("You play on. To resign, tick the box that says you are sure.")
+        seats.resign(match, tenure)
+    flash("You have resigned, and a bot has taken your seat.")
+    return go("games.game", game_id=game_id)

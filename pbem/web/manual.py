@@ -1,0 +1,69 @@
+"""The players' manual, from the same Markdown that the mail quotes."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from flask import Blueprint, abort, render_template
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from pbem import manual
+
+pages = Blueprint("manual", __name__)
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_RULE = re.compile(r"\*\*(\d+\.\d+)\*\*")
+_TABS = {"playing": "Your first game"}
+
+
+class Page(NamedTuple):
+    title: str
+    sections: dict[str, str]
+    body: Markup
+
+
+@pages.get("/manual/<name>")
+def read(name: str) -> str:
+    if name not in manual.PAGES:
+        abort(404, f"The manual's pages are {', '.join(manual.PAGES)}.")
+    tabs = {each: _TABS.get(each, each.title()) for each in manual.PAGES}
+    return render_template("manual.html", page=_page(name), name=name, tabs=tabs)
+
+
+@cache
+def _page(name: str) -> Page:
+    tokens, title = _MARKDOWN.parse(manual.page(name)), name.title()
+    sections: dict[str, str] = {}
+    for at, token in enumerate(tokens):
+        # A column's alignment is an inline style, which the content policy forbids.
+        token.attrs.pop("style", None)
+        if token.type == "heading_open":
+            words = tokens[at + 1].content
+            token.attrs["id"] = anchor = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+            title = words if token.tag == "h1" else title
+            sections |= {anchor: words} if token.tag == "h2" else {}
+        elif token.type == "list_item_open" and at + 2 < len(tokens):
+            if rule := _RULE.match(tokens[at + 2].content):
+                token.attrs |= {"id": f"rule-{rule[1]}", "class": "rule"}
+        elif token.children:
+            token.children = _relinked(token.children)
+    body = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    # A wide table scrolls, and a keyboard must be able to scroll it.
+    body = body.replace("<table>", '<div class="scrolls" tabindex="0"><table>')
+    return Page(title, sections, Markup(body.replace("</table>", "</table></div>")))
+
+
+def _relinked(inline: list[Token]) -> list[Token]:
+    """A link to a document that the site does not have becomes plain text, and a picture goes."""
+    kept, linked = [], True
+    for token in inline:
+        if token.type == "link_open":
+            target, mark, anchor = str(token.attrs["href"]).partition("#")
+            name = target.removesuffix(".md")
+            linked = name in manual.PAGES or not target or target.startswith("https://")
+            if name in manual.PAGES:
+                token.attrs["href"] = f"/manual/{name}{mark}{anchor}"
+        if token.type != "image" and (linked or not token.type.startswith("link_")):
+            kept.append(token)
+    return kept

@@ -1,0 +1,104 @@
+"""A person's own settings, API tokens and data."""
+
+import json
+from collections.abc import Callable
+
+from flask import Blueprint, Response, flash, render_template, request, session
+from flask.typing import ResponseReturnValue
+
+from pbem.clock import time_text, time_zones
+from pbem.errors import Refusal
+from pbem.games import accounts, credentials, people, privacy
+from pbem.service import Work
+from pbem.store.models import Grant, Person
+from pbem.web.context import go, me, service, status_of
+
+pages = Blueprint("settings", __name__, url_prefix="/settings")
+
+
+@pages.get("")
+def show(**told: object) -> str:
+    with service().reading() as work:
+        person = me(work)
+        tokens = [
+            (token.id, token.label, time_text(token.created_at, person.time_zone))
+            for token in credentials.held(work, Grant.API, person)
+        ]
+        zones = {zone: zone.replace("_", " ") for zone in time_zones()}
+        return render_template("settings.html", person=person, tokens=tokens, zones=zones, **told)
+
+
+def _change(change: Callable[[Work, Person], str]) -> ResponseReturnValue:
+    try:
+        with service().work() as work:
+            done = change(work, me(work))
+    except Refusal as refusal:
+        return show(refusal=refusal), status_of(refusal)
+    flash(done)
+    return go("settings.show")
+
+
+@pages.post("/profile")
+def profile() -> ResponseReturnValue:
+    def save(work: Work, person: Person) -> str:
+        name, zone = request.form.get("name", ""), request.form.get("zone", "")
+        accounts.set_profile(person, name, zone, "text_only" in request.form)
+        return "Your settings are saved."
+
+    return _change(save)
+
+
+@pages.post("/addresses")
+def addresses() -> ResponseReturnValue:
+    def change(work: Work, person: Person) -> str:
+        if email := request.form.get("remove"):
+            people.remove_address(person, email)
+            return "That address is removed."
+        if email := request.form.get("use"):
+            accounts.write_to(work, person, email)
+            return f"Your mail now goes to {email}."
+        email = accounts.ask_to_add_address(work, person, request.form.get("email", ""))
+        return f"Unless it is registered already, {email} gets a mail. Reply to it to confirm."
+
+    return _change(change)
+
+
+@pages.post("/tokens")
+def make_token() -> ResponseReturnValue:
+    """The secret is shown here, once: a redirect would have to put it in a cookie."""
+    try:
+        with service().work() as work:
+            secret = accounts.make_api_token(work, me(work), request.form.get("label", ""))
+    except Refusal as refusal:
+        return show(refusal=refusal), status_of(refusal)
+    return show(secret=secret)
+
+
+@pages.post("/tokens/revoke")
+def revoke_token() -> ResponseReturnValue:
+    def revoke(work: Work, person: Person) -> str:
+        accounts.revoke_api_token(work, person, request.form.get("token", 0, type=int))
+        return "That token no longer works."
+
+    return _change(revoke)
+
+
+@pages.get("/my-data.json")
+def my_data() -> Response:
+    with service().reading() as work:
+        text = json.dumps(privacy.data_of(work, me(work)), indent=1)
+    saved = {"Content-Disposition": "attachment; filename=my-data.json"}
+    return Response(text, mimetype="application/json", headers=saved)
+
+
+@pages.post("/delete")
+def delete() -> ResponseReturnValue:
+    with service().work() as work:
+        person, sure = me(work), request.form.get("sure", "").strip().lower() == "delete"
+        if sure:
+            privacy.erase(work, person)
+    if not sure:
+        return show(refusal='Nothing was deleted. To go ahead, type the word "delete".'), 422
+    session.clear()
+    flash("Your data is deleted.")
+    return go("home.front")

@@ -1,0 +1,84 @@
+"""What a game's page shows one seat, or an onlooker. All of it comes from a View."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from engine import OrderError
+from engine.decisions import sheets
+from engine.report import briefing
+from engine.view import View
+from pbem import atlas
+from pbem.games import deadlines, orders, overview
+from pbem.games.match import Match
+from pbem.games.moves import last_moves
+from pbem.mail.outgoing import briefings
+from pbem.store.models import Person, Request
+from pbem.web import cards, forms
+from pbem.web.forms.draft import Draft, Marks
+from pbem.web.ordering import Outcome
+
+
+def pulse(match: Match) -> str:
+    """Changes when a page is out of date. It is made of public facts."""
+    game = match.game
+    seated = [seat.tenure.id if seat.tenure else 0 for seat in game.seats]
+    awaited = [seat.id for seat in overview.awaited(match)]
+    return f"{game.status} {game.open_wait_id}|{seated} {awaited}"
+
+
+def position(view: View) -> dict[str, Any]:
+    return {
+        "setting": view.setting,
+        "conditions": briefing.conditions(view),
+        "standings": briefing.standings(view),
+    }
+
+
+def table(match: Match, person: Person | None, outcome: Outcome, here: str) -> dict[str, Any]:
+    """`here` is the page's own path, which the form and the map's taps lead back to."""
+    tenure = match.tenure_of(person)
+    view = match.view(tenure.seat if tenure else None)
+    request = match.request(tenure.seat) if tenure else None
+    context = position(view) | {
+        "game": cards.card(match, person),
+        "me": view.me,
+        "secrets": briefing.secrets(view) if tenure else None,
+        "outcome": outcome,
+        "here": here,
+    }
+    marks, links = Marks(), None
+    if request and person:
+        draft = forms.fill(view, orders.sealed_sheet(match, request), outcome.given)
+        context |= _decision(match, request, draft, person.time_zone)
+        marks, links = draft.marks, _taps(draft, request.wait_id, here)
+    arrows = marks.arrows or last_moves(match)
+    drawn = atlas.draw_svg(view, arrows, links=links, marked=marks.marked, selected=marks.selected)
+    return context | {"map": Markup(drawn), "taps": bool(links), "hint": marks.hint}
+
+
+def _decision(match: Match, request: Request, draft: Draft, zone: str) -> dict[str, Any]:
+    view, sealed = draft.view, orders.sealed_sheet(match, request)
+    try:
+        notes = sheets.amend(view, {}, sheets.read(view, draft.text)).notes
+    except OrderError as error:
+        notes = [error.message]
+    return {
+        "asked": briefings.asked(match, request, zone),
+        "due": cards.due(deadlines.stated_deadline(match, request), zone, match.work.now),
+        "wait": request.wait_id,
+        "hold": request.hold,
+        "settles": bool(match.terms.settle),
+        "draft": draft,
+        "notes": draft.missing + notes,
+        "sealed": "\n".join(map(str, sheets.flat(sealed))),
+    }
+
+
+def _taps(draft: Draft, wait_id: int, here: str) -> dict[str, str]:
+    answers, links = {"wait": str(wait_id), **draft.answers}, {}
+    for place, changes in draft.marks.taps.items():
+        after = {name: value for name, value in (answers | changes).items() if value}
+        links[place] = f"{here}?{urlencode(after)}#map"
+    return links
