@@ -1,6 +1,8 @@
 """All that we hold about a person: handing it over, and erasing it."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from markupsafe import escape
@@ -120,12 +122,13 @@ def _erase_mail(work: Work, person: Person, emails: Collection[str]) -> None:
     # A bounce comes from a stranger, and quotes our mail to them.
     strangers = select(Inbound.id, Inbound.raw).where(
         Inbound.raw.is_not(None),
-        or_(Inbound.sender.is_(None), Inbound.sender.not_in(select(Address.email))),
+        Inbound.outcome != "held",  # Nor an unread one: either may be another player's order.
+        Inbound.sender.not_in(select(Address.email)),
     )
     quoting = [
         number
         for number, raw in work.db.execute(strangers.execution_options(yield_per=50))
-        if raw and any(email.encode() in raw.lower() for email in emails)
+        if raw and any(_mention(email).search(raw.decode("latin-1")) for email in emails)
     ]
     received = update(Inbound).where(or_(Inbound.sender.in_(emails), Inbound.id.in_(quoting)))
     work.db.execute(received.values(raw=None, sender=None, reason=None, outcome="erased"))
@@ -153,13 +156,18 @@ def _erase_name(work: Work, person: Person) -> None:
 def _erase_mentions(work: Work, emails: Collection[str]) -> None:
     """An alert, and the mail that carried it, may name an address."""
     for email in emails:
-        gone = {email: _NO_ADDRESS}
+        erased = partial(_mention(email).sub, _NO_ADDRESS)
         for alert in work.db.scalars(select(Alert).where(Alert.text.contains(email))):
-            alert.text = _replaced(alert.text, gone)
+            alert.text = erased(alert.text)
         for mail in work.db.scalars(select(Outbound).where(Outbound.sent_text.contains(email))):
-            mail.sent_text = _replaced(mail.sent_text or "", gone)
-            said = [_replaced(text, gone) for text in mail.context.get("paragraphs", ())]
+            mail.sent_text = erased(mail.sent_text or "")
+            said = [erased(text) for text in mail.context.get("paragraphs", ())]
             mail.context = {**mail.context, "paragraphs": said}
+
+
+def _mention(email: str) -> re.Pattern[str]:
+    """Not ann@ within joann@."""
+    return re.compile(rf"(?<![\w.+-]){re.escape(email)}(?!\.?[\w-])", re.IGNORECASE)
 
 
 def _replaced(text: str, phrases: Mapping[str, str]) -> str:

@@ -1,11 +1,14 @@
 """What every page draws on: the map's font, and the factions' emblems."""
 
+from functools import lru_cache
+
 from flask import Blueprint, Response, current_app, send_file
 from markupsafe import Markup
 
+from engine import Game, Options
+from engine.chance import SEED_BYTES
+from engine.pack import Pack
 from engine.setting import Setting
-from engine.state import Public, Secrets
-from engine.view import View
 from pbem import atlas
 from pbem.atlas.symbols import counter
 
@@ -17,10 +20,17 @@ def font() -> Response:
     return send_file(str(atlas.FONT_FILE), "font/ttf", max_age=7 * 86400)
 
 
+@lru_cache(maxsize=256)
+def _badges(pack: Pack, options: Options) -> dict[str, atlas.Badge]:
+    """They depend on no position, so any will do for a game that has none yet."""
+    view = Game.start(pack, options, bytes(SEED_BYTES)).view(None)
+    return {faction: atlas.badge(view, faction) for faction in options.factions}
+
+
 @pages.app_template_global()
 def emblem(setting: Setting, faction: str) -> Markup:
-    """A faction's counter as the map draws it, also before the game has a position."""
-    badge = atlas.badge(View(setting, Public([], {}, 0), {}, {}, "", Secrets()), faction)
+    """A faction's counter as the map draws it."""
+    badge = _badges(setting.pack, setting.options)[faction]
     drawn = counter(badge, badge.letter)
     return Markup(f'<svg class="emblem" viewBox="-21 -21 42 42" aria-hidden="true">{drawn}</svg>')
 

@@ -55,7 +55,7 @@ def hear(match: Match, tenure: Tenure, wait_id: int | None) -> Outcome:
                 raise Refusal(_ADJUSTED if draft.adjusted else " ".join(draft.missing))
             text = draft.text
         notes = submit_text(match, tenure, wait_id, text, afresh=True)
-        return Outcome(done=["Your orders are in, and a receipt is on its way.", *notes])
+        return Outcome(done=["Sent. A receipt is on its way.", *notes])
     except OrderError as error:
         outcome.error = error
     except Refusal as refusal:

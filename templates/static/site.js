@@ -72,7 +72,8 @@ const opened = Date.now();
 function countDown() {
   for (const clock of document.querySelectorAll("[data-seconds]")) {
     const left = Math.round(clock.dataset.seconds - (Date.now() - opened) / 1000);
-    const parts = [[left / 86400, "d"], [(left / 3600) % 24, "h"], [(left / 60) % 60, "min"], [left % 60, "s"]];
+    const days = left < 2 * 86400 ? 0 : Math.floor(left / 86400);
+    const parts = [[days, "days"], [left / 3600 - 24 * days, "h"], [(left / 60) % 60, "min"], [left % 60, "s"]];
     const from = parts.findIndex(([amount]) => amount >= 1);
     const shown = parts.slice(from, from + 2).map(([amount, unit]) => `${Math.floor(amount)} ${unit}`);
     clock.textContent = left > 0 ? `in ${shown.join(" ")}` : "now past";

@@ -11,6 +11,8 @@ from tests.web.tour import press, settled, sign_in, tour
 
 pytestmark = pytest.mark.browser
 PHONE = {"width": 390, "height": 844}
+# The map's thousand shapes are hidden from screen readers, and only slow axe down.
+READ = {"exclude": [".map svg > g[aria-hidden]"]}
 
 
 @pytest.fixture(scope="module")
@@ -118,9 +120,11 @@ def test_the_page_follows_the_game_but_keeps_a_draft(phone, live_club):
 def test_every_page_fits_a_phone_and_axe_finds_nothing_serious(phone, live_club):
     page, axe, faults = phone(), Axe(), []
     for name in tour(page, live_club):
-        found = axe.run(page).response["violations"]
+        found = axe.run(page, READ).response["violations"]
         page.emulate_media(color_scheme="dark")
-        found += page.evaluate("axe.run({runOnly: ['color-contrast']})")["violations"]
+        found += page.evaluate("read => axe.run(read, {runOnly: ['color-contrast']})", READ)[
+            "violations"
+        ]
         page.emulate_media(color_scheme="light")
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         faults += [(name, each["id"], each["nodes"][0]["html"]) for each in serious]

@@ -29,6 +29,10 @@ def tour(page, club):
         page.goto(path)
         return name
 
+    def play_until(task):
+        page.goto("about:blank")  # A game's page would follow the game.
+        club.play_until(task)
+
     club.begin(FOUR)
     yield at("welcome", "/")
     yield at("rules", "/manual/rules#rule-6.6")
@@ -43,7 +47,7 @@ def tour(page, club):
     yield at("sign-in-link", club.link(club.last(ANN), "/sign-in/"))
     press(page, "Sign in")
     yield "keep-and-buy"
-    club.play_until("ship and move")
+    play_until("ship and move")
     yield at("link-form", club.link(club.prompt(ANN), "/orders/"))
     page.goto("/games/1")
     for name, value in (("ship_to", "Arrakeen"), ("ship_count", "4"), ("move1_from", "Arrakeen")):
@@ -57,9 +61,9 @@ def tour(page, club):
     page.fill("#orders", "ship 4 to Carthag")
     press(page, "Send this text")
     yield "answered"
-    club.play_until("plan the battle")
+    play_until("plan the battle")
     yield at("plan", "/games/1")
-    club.play_until(None)
+    play_until(None)
     yield at("over", "/games/1")
     yield at("replay", "/games/1/replay?step=4")
     yield at("new-game", "/games/new")

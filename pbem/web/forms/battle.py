@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.decisions import DECISIONS
 from engine.decisions.muster import PickBattles, aimed_at, battles_for, describe, target_of
+from engine.decisions.planning import battle_of
 from engine.orders.types import ANY_BATTLE, Ask, Fight, Order, Part, Plan, Play, Slot, Target, Voice
 from engine.report.briefing import battle_card_text
 from engine.state import Battle
@@ -58,6 +59,7 @@ def ask(draft: Draft) -> list[Order]:
 def plan(draft: Draft) -> list[Order]:
     view, stood = draft.view, draft.stood(Slot.PLAN, Plan)[0]
     choices, pack = DECISIONS[Slot.PLAN].choices(view), view.pack
+    draft.sections[-1].warnings = _forewarnings(view)
     dial = draft.choose("dial", "Dial", numbers(0, choices["most"]), stood.dial, "chips")
     leaders = {n: f"{n} ({pack.strength[n]})" if n else "No leader" for n in choices["leaders"]}
     leader = draft.choose("leader", "Leader", leaders, stood.leader)
@@ -83,9 +85,25 @@ def plan(draft: Draft) -> list[Order]:
     return [Plan(dial, leader, weapon, defense, not held_back), *plays]
 
 
-def _cards(view: View, names: Iterable[str | None]) -> dict[str | None, str]:
-    def label(name: str) -> str:
-        card = view.pack.battle_cards[name]
-        return f"{name} ({card.use if card.use is Use.WORTHLESS else battle_card_text(card)})"
+def _forewarnings(view: View) -> list[str]:
+    """What the Voice and prescience mean for this plan, which is too much to overlook."""
+    battle, seen, lines = battle_of(view), view.secrets.foreseen, []
+    for side, (use, kind) in battle.voiced.items():
+        who = "You" if side == view.me else "They"
+        lines.append(f"{who} must {'use a' if use else 'use no'} {kind} weapon{' if able' * use}.")
+    if battle.asked and battle.seer == view.me:
+        is_card = isinstance(seen, str) and seen in view.pack.battle_cards
+        shown = _card(view, str(seen)) if is_card else "none" if seen is None else seen
+        lines.append(f"Their {battle.asked}: {shown}.")
+    elif battle.asked:
+        lines.append(f"They will see your {battle.asked}.")
+    return lines
 
-    return {name: label(name) if name else "None" for name in names}
+
+def _card(view: View, name: str) -> str:
+    card = view.pack.battle_cards[name]
+    return f"{name} ({card.use if card.use is Use.WORTHLESS else battle_card_text(card)})"
+
+
+def _cards(view: View, names: Iterable[str | None]) -> dict[str | None, str]:
+    return {name: _card(view, name) if name else "None" for name in names}

@@ -36,7 +36,7 @@ class Field(NamedTuple):
 
 @dataclass
 class Section:
-    """A `folded` one is for what few players need."""
+    """A `folded` one is for what few players need. A `remark` says why it has no fields."""
 
     title: str
     question: str = ""
@@ -45,6 +45,7 @@ class Section:
     fields: list[Field] = field(default_factory=list)
     tally: str = ""
     remark: str = ""
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass
