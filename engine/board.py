@@ -57,6 +57,7 @@ class Board:
                 self._sand[self.sector_of[place]].append(place)
         self._distances: dict[tuple[str, int | None], dict[str, int]] = {}
         self._reach: dict[tuple[str, int, int], tuple[str, ...]] = {}
+        self._ground: dict[tuple[str, int], tuple[str, ...]] = {}
         self._clear: dict[int, tuple[str, ...]] = {}
 
     def _with_terrain(self, terrain: Terrain) -> tuple[str, ...]:
@@ -123,5 +124,8 @@ class Board:
 
     def ground(self, place: str, storm: int) -> tuple[str, ...]:
         """The parts of a territory on the same side of the storm as `place` (rules 7.2, 8.1)."""
-        distances = self.distances(place, storm)
-        return tuple(p for p in self.places[self.territory_of[place]] if distances.get(p) == 0)
+        found = self._ground.get((place, storm))
+        if found is None:
+            distances, parts = self.distances(place, storm), self.places[self.territory_of[place]]
+            found = self._ground[place, storm] = tuple(p for p in parts if distances.get(p) == 0)
+        return found

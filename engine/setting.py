@@ -26,6 +26,8 @@ class Setting:
                 raise ValueError(f'"{key}" is not a faction; choose from {known}')
         if not 2 <= len(keys) <= MOST_PLAYERS or len(set(keys)) < len(keys):
             raise ValueError(f"a game needs 2 to {MOST_PLAYERS} different factions (rule 1.1)")
+        if any(key not in keys or spice < 0 for key, spice in options.handicaps):
+            raise ValueError("a handicap is 0 or more spice, for a faction in the game")
         factions = {key: pack.factions[key] for key in keys}
         if options.doubled:
             if set(keys) != set(pack.doubles):

@@ -28,12 +28,16 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """`market_hand` of None takes the pack's limit. `doubled` is for two players."""
+    """`market_hand` of None takes the pack's limit. `doubled` is for two players.
+
+    `handicaps` holds factions, each with the spice that it starts without.
+    """
 
     factions: tuple[str, ...]
     pace: Pace = Pace.POSTAL
     market_hand: int | None = None
     doubled: bool = False
+    handicaps: tuple[tuple[str, int], ...] = ()
 
 
 class _Changing:
@@ -67,7 +71,10 @@ class Holdings(_Changing):
     harvest: int = 0
 
     def forces_on(self, places: tuple[str, ...]) -> int:
-        return sum([self.forces.get(place, 0) for place in places])
+        count = 0
+        for place in places:
+            count += self.forces.get(place, 0)
+        return count
 
 
 @dataclass(slots=True)

@@ -26,22 +26,24 @@ class Table:
         self.secrets = state.secrets
         self.seed = seed
         self.events: list[Event] = []
+        # Hand sizes and top discards, which every view needs, until a card next moves.
+        self._backs: tuple[dict[str, HandSizes], dict[str, str]] | None = None
         # A position to adjudicate may fix the roll, and has all of its orders checked.
         self.fixed_roll: int | str | None = None
         self.ask_needlessly = False
 
     def view(self, faction: str | None) -> View:
-        return View(
-            self.setting,
-            self.public,
-            {
-                key: HandSizes(len(held.battle_cards), len(held.market_cards))
-                for key, held in self.secrets.items()
-            },
-            {name: deck.discards[-1] for name, deck in self.state.decks.items() if deck.discards},
-            faction or "",
-            self.secrets[faction] if faction else Secrets(),
-        )
+        if self._backs is None:
+            self._backs = (
+                {
+                    key: HandSizes(len(held.battle_cards), len(held.market_cards))
+                    for key, held in self.secrets.items()
+                },
+                {name: d.discards[-1] for name, d in self.state.decks.items() if d.discards},
+            )
+        hands, top_discards = self._backs
+        secrets = self.secrets[faction] if faction else Secrets()
+        return View(self.setting, self.public, hands, top_discards, faction or "", secrets)
 
     def announce(self, kind: Kind, /, **facts: Any) -> None:
         self.events.append(Event(kind, facts))
@@ -69,13 +71,13 @@ class Table:
 
     def draw(self, name: str) -> str:
         """An empty deck is remade by shuffling its discards (rule 1.3)."""
-        deck = self.state.decks[name]
+        deck, self._backs = self.state.decks[name], None
         if not deck.cards:
             deck.cards, deck.discards = self.shuffled(name, deck.discards), []
         return deck.cards.pop()
 
     def discard(self, deck: str, faction: str, card: str) -> None:
-        secrets = self.secrets[faction]
+        secrets, self._backs = self.secrets[faction], None
         (secrets.battle_cards if deck == "battle" else secrets.market_cards).remove(card)
         self.state.decks[deck].discards.append(card)
 

@@ -4,7 +4,7 @@ Checks, bots and reports are given a `View` and never the state, so they hold
 nothing that they could leak.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.board import Board
@@ -30,14 +30,11 @@ class View:
     top_discards: dict[str, str]
     me: str
     secrets: Secrets
+    pack: Pack = field(init=False, repr=False)
+    board: Board = field(init=False, repr=False)
 
-    @property
-    def pack(self) -> Pack:
-        return self.setting.pack
-
-    @property
-    def board(self) -> Board:
-        return self.setting.pack.board
+    def __post_init__(self) -> None:
+        self.pack, self.board = self.setting.pack, self.setting.pack.board
 
     @property
     def mine(self) -> Holdings:

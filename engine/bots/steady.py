@@ -8,7 +8,7 @@ from engine.decisions.muster import weapons_of_kind
 from engine.decisions.opening import storm_toll
 from engine.decisions.planning import armed, battle_of, free_leaders, held_as
 from engine.decisions.spending import affordable
-from engine.orders.types import Buy, Order, Part, Play, Revive, Slot, Storm, Voice
+from engine.orders.types import Buy, Order, Part, Plan, Play, Revive, Slot, Storm, Voice
 from engine.state import Phase
 from engine.traits import Effect, Use
 from engine.view import View
@@ -90,6 +90,8 @@ def plan_orders(view: View, dice: Random) -> list[Order]:
     )
     # Always leading with the best would make the choice of a traitor too easy.
     leader = leaders[len(leaders) > 1 and dice.random() < 0.25] if leaders else None
+    doomed = bool(leader) and _is_doomed(view, armed(view, battle, 0, leader))
+    leader = leaders[-1] if doomed else leader
     cards = DECISIONS[Slot.PLAN].choices(view)["cards"]
     market = [view.pack.market_cards[name] for name in cards]
     bonus = sum(card.amount for card in market if card.effect is Effect.REINFORCE)
@@ -101,6 +103,17 @@ def plan_orders(view: View, dice: Random) -> list[Order]:
     weapon = view.pack.battle_cards.get(plan.weapon or "")
     if weapon and weapon.use is Use.WEAPON and battle.asked is not Part.DIAL:
         their_leader -= dice.choice((0, 0, their_leader // 2))
-    needed = their_dial + their_leader + 1 - bonus - (strength[leader] if leader else 0)
+    needed = (
+        their_dial + their_leader + 1 - bonus - (strength[leader] if leader and not doomed else 0)
+    )
     dial = max(0, min(needed + dice.choice((0, 1, 2)), mine - 1))
     return [armed(view, battle, dial, leader), *map(Play, cards)]
+
+
+def _is_doomed(view: View, plan: Plan) -> bool:
+    """Whether prescience has shown a weapon that this plan's defense does not stop."""
+    cards = view.pack.battle_cards
+    weapon, defense = cards.get(str(view.secrets.foreseen)), cards.get(plan.defense or "")
+    if weapon is None or weapon.use is not Use.WEAPON:
+        return False
+    return defense is None or defense.kind != weapon.kind

@@ -1,7 +1,6 @@
 """What every decision can tell about itself, from a View alone."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -50,12 +49,10 @@ class Decision(ABC):
 
 
 def check_held(view: View, plays: Sequence[Play]) -> None:
-    """The cards must be in hand, and have what they need after their names."""
-    hand = Counter(view.secrets.market_cards)
-    for play in plays:
-        hand[play.card] -= not play.if_drawn
-        if hand[play.card] < 0:
-            held = view.secrets.market_cards
+    held = view.secrets.market_cards
+    played = [play.card for play in plays if not play.if_drawn]
+    for play in reversed(plays):
+        if played.count(play.card) > held.count(play.card):
             how_many = "only one" if held.count(play.card) == 1 else "no more"
             lacks = f"You hold {how_many if play.card in held else 'no'} {play.card}"
             raise Illegal(play, f"{lacks}; your market cards: {listed(held)}", "4.4")

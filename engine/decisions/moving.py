@@ -50,6 +50,10 @@ def march(view: View, held: Mapping[str, int], move: Move, steps: int) -> March:
     board, storm = view.board, view.public.storm
     origins = [place for place in places_of(view, move, move.origin) if place in held]
     goals = places_of(view, move, move.to)
+    if len(origins) == len(goals) == 1 and goals[0] in board.reach(origins[0], storm, steps):
+        count = held[origins[0]] if move.count is None else move.count
+        if 0 < count <= held[origins[0]]:
+            return March({origins[0]: count}, goals[0])  # most moves, with nothing to choose
     able = {
         goal: {p: held[p] for p in origins if goal in board.reach(p, storm, steps)}
         for goal in goals

@@ -34,6 +34,7 @@ from engine.traits import Effect
 from engine.view import View
 from engine.wording import listed
 
+_RANK = {slot: rank for rank, slot in enumerate(DECISIONS)}
 _SLOT_OF_TYPE: dict[type, Slot] = {
     Keep: Slot.KEEP,
     Storm: Slot.STORM,
@@ -122,16 +123,17 @@ def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list
     sheet: dict[Slot, list[Order]] = {}
     allowed, passes = open_slots(view), None
     for order in orders:
-        slot = slot_of(view.pack, order)
-        if isinstance(order, If):
+        slot = _SLOT_OF_TYPE.get(type(order)) or slot_of(view.pack, order)
+        if slot is not None and slot in allowed:
+            if slot is Slot.SHIP or isinstance(order, Play):
+                _check_place(view, order, sheet)
+            sheet.setdefault(slot, []).append(order)
+        elif isinstance(order, If):
             _sort_choice(view, order, sheet)
         elif isinstance(order, Ahead):
             raise Illegal(order, "Only orders for what is asked now can be given here", None)
         elif slot is None:
             passes = order
-        elif slot in allowed:
-            _check_place(view, order, sheet)
-            sheet.setdefault(slot, []).append(order)
         else:
             raise Illegal(order, _not_now(view, order), None)
     if passes:
@@ -183,7 +185,7 @@ def _no_pass(order: Order, slot: Slot) -> Illegal:
 
 def check(view: View, sheet: Sheet) -> list[str]:
     """Raise `Illegal`, or return what the player should know about a legal sheet."""
-    if not choosing.choices_in(sheet):
+    if not (settles_later(view) and choosing.choices_in(sheet)):
         return _check_plain(view, sheet)
     # Whether a territory is closed is for the turn itself to tell, so leave the rivals out.
     holdings = {key: replace(each, forces={}) for key, each in view.public.holdings.items()}
@@ -195,8 +197,9 @@ def check(view: View, sheet: Sheet) -> list[str]:
 
 def _check_plain(view: View, sheet: Sheet) -> list[str]:
     notes: list[str] = []
-    for slot, decision in DECISIONS.items():
-        if orders := sheet.get(slot):
+    for slot in sorted(sheet, key=_RANK.__getitem__):
+        if orders := sheet[slot]:
+            decision = DECISIONS[slot]
             passes = [order for order in orders if isinstance(order, Pass)]
             if not passes:
                 notes += decision.check(view, orders, sheet)

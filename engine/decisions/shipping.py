@@ -34,6 +34,8 @@ def places_of(view: View, order: Order, spot: Spot) -> tuple[str, ...]:
 
 def safest(view: View, places: Sequence[str]) -> str:
     """The place that the storm will come to last (rule 6.7)."""
+    if len(places) == 1:
+        return places[0]
     return max(places, key=lambda place: view.board.storm_steps(place, view.public.storm))
 
 
@@ -83,8 +85,9 @@ def landing(view: View, ship: Ship, free: int) -> Landing:
     if not clear:
         reason = f"{ship.to} is under the storm, and nobody ships into it"
         raise Illegal(ship, reason, "6.3", *_next_door(view, ship, places))
-    if ship.to.territory in closed_territories(view):
-        holders = [view.setting.name(f) for f in view.occupants(ship.to.territory) if f != view.me]
+    rivals = [faction for faction in view.occupants(ship.to.territory) if faction != view.me]
+    if len(rivals) > 1 and ship.to.territory != board.sink:
+        holders = map(view.setting.name, rivals)
         reason = f"{ship.to.territory} is closed to shipping: the {listed(holders)} are there"
         raise Closed(ship, reason, "6.3", *_next_door(view, ship, places))
     return Landing(safest(view, clear), count, cost)
@@ -105,9 +108,14 @@ def alternatives(ship: Ship) -> Iterator[Ship]:
 
 def split_shipment(view: View, orders: Sequence[Order]) -> tuple[Ship | None, list[Play], int]:
     """The slot's shipment, its cards, and the forces that those cards carry free."""
-    ship = next((order for order in orders if isinstance(order, Ship)), None)
-    plays = [order for order in orders if isinstance(order, Play)]
-    return ship, plays, sum(view.pack.market_cards[play.card].amount for play in plays)
+    ship, plays, free = None, [], 0
+    for order in orders:
+        if isinstance(order, Play):
+            plays.append(order)
+            free += view.pack.market_cards[order.card].amount
+        elif isinstance(order, Ship):
+            ship = ship or order
+    return ship, plays, free
 
 
 def landings(view: View, orders: Sequence[Order]) -> list[Landing]:
@@ -179,6 +187,9 @@ class ShipForces(Decision):
             reason = f"{plays[0].card} goes with a shipment: send both in one reply"
             raise Illegal(plays[0], reason, "4.4")
         self.only([order for order in orders if isinstance(order, Ship)])
+        if ship.otherwise is None:
+            landing(view, ship, free)
+            return []
         landings(view, orders)
         try:
             landing(view, ship, free)

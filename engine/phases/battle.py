@@ -1,5 +1,6 @@
 """Which battles there are, and when each is fought. `combat` settles one."""
 
+from collections import Counter
 from itertools import combinations
 
 from engine.decisions.muster import PickBattles, aimed_at, battles_for
@@ -79,7 +80,10 @@ def _ask_by_post(table: Table) -> None:
         table.ask(faction, [slot])
     for battle in [battle for battle in public.battles if battle.begun]:
         _ask_for_plans(table, battle)
-    for index, battle in enumerate(public.battles):
+    # Those with the most still to fight go first, or they would make the phase long.
+    left = Counter(side for battle in public.battles for side in (*battle.sides, battle.seer))
+    queue = sorted(enumerate(public.battles), key=lambda each: -sum(left[s] for s in each[1].sides))
+    for index, battle in queue:
         begun = (other for other in public.battles if other.begun)
         earlier = (b for b in public.battles[:index] if b.first == battle.first and not b.begun)
         if not (

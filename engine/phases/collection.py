@@ -25,8 +25,8 @@ def collect(table: Table, faction: str) -> None:
     carried: dict[tuple[str, ...], int] = {}
     for place in sorted(spice):
         ground = table.board.ground(place, table.public.storm)
-        room = rate * table.forces_on(faction, ground) - carried.get(ground, 0)
-        if amount := min(spice[place], room):
+        if room := rate * holdings.forces_on(ground) - carried.get(ground, 0):
+            amount = min(spice[place], room)
             carried[ground] = carried.get(ground, 0) + amount
             holdings.spice += amount
             spice[place] -= amount

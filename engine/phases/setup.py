@@ -15,6 +15,8 @@ def lay_out(setting: Setting, seed: bytes) -> State:
         key: Holdings(each.spice, each.forces - sum(each.start.values()), forces=dict(each.start))
         for key, each in setting.factions.items()
     }
+    for key, spice in setting.options.handicaps:
+        holdings[key].spice = max(0, holdings[key].spice - spice)
     seats = chance.shuffled(seed, "seats:1:0", sorted(setting.factions))
     return State(
         Public(seats, holdings, setting.pack.board.storm_start),

@@ -33,7 +33,7 @@ def advance(match: Match) -> None:
             if _all_mail_is_read(match, wait, closing):
                 close_wait(match, wait)
         elif reminding and reminding <= match.work.now:
-            wait.reminded = True
+            wait.reminders = 1
             for request in deadlines.unanswered(wait):
                 assert request.seat.tenure
                 outbox.brief(match, request.seat.tenure, "reminder")

@@ -32,6 +32,7 @@ class Entrant:
     mailbox: Mailbox | None = None
     bot: str | None = None
     faction: str | None = None
+    handicap: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Proposal:
     doubled: bool = False
     pack: Pack = field(default_factory=default_pack)
     moderator: Mailbox | None = None
+    # For a campaign's game, whose players have agreed already, and need no invitation.
+    campaign_moderator: Person | None = None
+    agreed: bool = False
 
 
 def read_entrant(text: str, pack: Pack) -> Entrant:
@@ -69,7 +73,11 @@ def create_game(work: Work, proposal: Proposal, host: Person | None = None) -> M
         raise Refusal(f"A game needs a name of 1 to {LONGEST_NAME} characters.")
     proposal.terms.check()
     factions = _draw_factions(proposal)
-    options = Options(tuple(factions), proposal.pace, proposal.market_hand, proposal.doubled)
+    seating = zip(factions, proposal.entrants, strict=True)
+    handicaps = tuple((key, entrant.handicap) for key, entrant in seating if entrant.handicap)
+    options = Options(
+        tuple(factions), proposal.pace, proposal.market_hand, proposal.doubled, handicaps
+    )
     try:
         Setting.of(proposal.pack, options)
     except ValueError as error:
@@ -83,6 +91,7 @@ def create_game(work: Work, proposal: Proposal, host: Person | None = None) -> M
         seed=secrets.token_hex(SEED_BYTES),
         rules_version=RULES_VERSION,
         moderator=people.register(work, proposal.moderator) if proposal.moderator else host,
+        campaign_moderator=proposal.campaign_moderator,
         thread=tokens.random_value(),
         created_at=work.now,
         expires_at=work.now + proposal.terms.invitation,
@@ -93,7 +102,7 @@ def create_game(work: Work, proposal: Proposal, host: Person | None = None) -> M
     match = Match(work, game)
     for seat, entrant in zip(game.seats, proposal.entrants, strict=True):
         person = people.register(work, entrant.mailbox) if entrant.mailbox else None
-        if person and person is not host:
+        if person and person is not host and not proposal.agreed:
             invitations.invite(match, seat, person)
         elif person or entrant.bot:
             seats.take_seat(match, seat, person, entrant.bot)

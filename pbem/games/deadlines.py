@@ -73,7 +73,7 @@ def reminds_at(match: Match, wait: Wait) -> datetime | None:
     deadline, before = running_deadline(wait), match.terms.reminder
     return (
         deadline - before
-        if deadline and before and unanswered(wait) and not wait.reminded
+        if deadline and before and unanswered(wait) and not wait.reminders
         else None
     )
 

@@ -60,6 +60,7 @@ class Match:
             engine.Pace(stored["pace"]),
             stored["market_hand"],
             stored["doubled"],
+            tuple((faction, spice) for faction, spice in stored["handicaps"]),
         )
 
     @cached_property

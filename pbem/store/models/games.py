@@ -43,6 +43,7 @@ class Game(Row):
     snapshot: Mapped[dict[str, Any] | None]
     winners: Mapped[list[Any]] = mapped_column(default=list)
     moderator_id: Mapped[int | None] = mapped_column(ForeignKey("person.id"), index=True)
+    campaign_moderator_id: Mapped[int | None] = mapped_column(ForeignKey("person.id"), index=True)
     # Names the game in mail headers, where its number could be another host's game too.
     thread: Mapped[str]
     open_wait_id: Mapped[int | None]
@@ -51,8 +52,12 @@ class Game(Row):
     ended_at: Mapped[datetime | None]
     due_at: Mapped[datetime | None]
     fault: Mapped[str | None]
+    paused_at: Mapped[datetime | None]
+    # Any player can end a pause that the players agreed, but not a moderator's.
+    paused_by_moderator: Mapped[bool] = mapped_column(default=False)
 
-    moderator: Mapped[Person | None] = relationship()
+    moderator: Mapped[Person | None] = relationship(foreign_keys=moderator_id)
+    campaign_moderator: Mapped[Person | None] = relationship(foreign_keys=campaign_moderator_id)
     seats: Mapped[list["Seat"]] = relationship(back_populates="game", order_by="Seat.id")
 
 
@@ -84,6 +89,17 @@ class Tenure(Row):
     started_at: Mapped[datetime]
     ended_at: Mapped[datetime | None]
     told: Mapped[int] = mapped_column(default=0)
+    substitute: Mapped[bool] = mapped_column(default=False)
+    deadlines_met: Mapped[int] = mapped_column(default=0)
+    deadlines_missed: Mapped[int] = mapped_column(default=0)
+    misses_in_a_row: Mapped[int] = mapped_column(default=0)
+    # While set, a bot plays for the person, who is not waited for.
+    minded_at: Mapped[datetime | None]
+    away_until: Mapped[datetime | None]
+    vacation_seconds: Mapped[int] = mapped_column(default=0)
+    bank_seconds: Mapped[int] = mapped_column(default=0)
+    intents_given: Mapped[int] = mapped_column(default=0)
+    muted: Mapped[list[Any]] = mapped_column(default=list)
 
     seat: Mapped[Seat] = relationship(back_populates="tenures")
     person: Mapped[Person | None] = relationship()
@@ -112,7 +128,13 @@ class Wait(Row):
     number: Mapped[int]
     opened_at: Mapped[datetime]
     deadline_at: Mapped[datetime | None]
-    reminded: Mapped[bool] = mapped_column(default=False)
+    # Its clock has run since then, less pauses and outages; the cap on stretching counts from it.
+    started_at: Mapped[datetime | None]
+    reminders: Mapped[int] = mapped_column(default=0)
+    outages_counted: Mapped[int] = mapped_column(default=0)
+    forced: Mapped[bool] = mapped_column(default=False)
+    # The game as it stood, to roll back to; None once that can no longer be.
+    snapshot: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     closed_at: Mapped[datetime | None]
     # The last log row before it, from which a latecomer is told what happened.
     after_log: Mapped[int]
@@ -140,13 +162,17 @@ class Request(Row):
     # "wait" holds the wait open until its deadline; "go" waives the settling time.
     hold: Mapped[str | None]
     missed: Mapped[bool] = mapped_column(default=False)
+    ahead: Mapped[bool] = mapped_column(default=False)
 
     wait: Mapped[Wait] = relationship(back_populates="requests")
     seat: Mapped[Seat] = relationship()
 
 
 class LogRow(Row):
-    """Append-only: a step of the engine with its entries and events, or a public `notice`."""
+    """Append-only: a step of the engine with its entries and events, or a `notice`.
+
+    A notice is public, unless it is `for_tenure_id`. One with an `actor` is a moderator's act.
+    """
 
     __tablename__ = "log"
 
@@ -155,3 +181,55 @@ class LogRow(Row):
     entries: Mapped[list[Any] | None]
     events: Mapped[list[Any] | None]
     notice: Mapped[str | None]
+    actor: Mapped[str | None]
+    for_tenure_id: Mapped[int | None] = mapped_column(ForeignKey("tenure.id"))
+
+
+class StoredIntent(Row):
+    """An order ahead, or with no `round`, a standing order. `number` is what cancels it."""
+
+    __tablename__ = "intent"
+
+    tenure_id: Mapped[int] = mapped_column(ForeignKey("tenure.id"), index=True)
+    number: Mapped[int]
+    slot: Mapped[str]
+    round: Mapped[int | None]
+    text: Mapped[str]
+    written: Mapped[list[Any]]
+
+
+class Motion(Row):
+    """Something that needs every player's consent. It lapses with the wait that it was made in."""
+
+    __tablename__ = "motion"
+
+    wait_id: Mapped[int] = mapped_column(ForeignKey("wait.id"), index=True)
+    kind: Mapped[str]
+    text: Mapped[str]
+    terms: Mapped[dict[str, Any]]
+    agreed: Mapped[list[Any]]
+    outcome: Mapped[str | None]
+
+
+class Press(Row):
+    """`parties` holds the sender's faction and the addressees', or is empty for the whole table."""
+
+    __tablename__ = "press"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"), index=True)
+    tenure_id: Mapped[int] = mapped_column(ForeignKey("tenure.id"))
+    parties: Mapped[list[Any]]
+    text: Mapped[str]
+    at: Mapped[datetime]
+
+    tenure: Mapped[Tenure] = relationship()
+
+
+class Substitute(Row):
+    """A place on the waiting list of people who would take over a seat."""
+
+    __tablename__ = "substitute"
+
+    person_id: Mapped[int] = mapped_column(ForeignKey("person.id"), unique=True)
+
+    person: Mapped[Person] = relationship()

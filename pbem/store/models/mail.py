@@ -18,6 +18,10 @@ class Purpose(StrEnum):
     APPROVE_SENDER = "approve_sender"
     ADD_ADDRESS = "add_address"
     RESIGN = "resign"
+    PRESS = "press"
+    HELD_PRESS = "held_press"
+    # For a mail about no one seat: it proves only who answers.
+    PERSONAL = "personal"
 
 
 class Token(Row):
@@ -119,3 +123,21 @@ class Alert(Row):
     text: Mapped[str]
     created_at: Mapped[datetime]
     cleared_at: Mapped[datetime | None]
+
+
+class Outage(Row):
+    """A time when players could not have been heard. Deadlines move out by its length."""
+
+    __tablename__ = "outage"
+
+    began_at: Mapped[datetime]
+    ended_at: Mapped[datetime]
+
+
+class Chore(Row):
+    """When something that recurs was last done."""
+
+    __tablename__ = "chore"
+
+    name: Mapped[str] = mapped_column(unique=True)
+    done_at: Mapped[datetime]

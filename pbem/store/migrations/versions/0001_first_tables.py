@@ -21,6 +21,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_allowance_ends_at"), ["ends_at"], unique=False)
 
     op.create_table(
+        "chore",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("done_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chore")),
+        sa.UniqueConstraint("name", name=op.f("uq_chore_name")),
+    )
+    op.create_table(
         "door",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -28,6 +36,13 @@ def upgrade() -> None:
         sa.Column("bookmark", sa.JSON(none_as_null=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_door")),
         sa.UniqueConstraint("name", name=op.f("uq_door_name")),
+    )
+    op.create_table(
+        "outage",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("began_at", sa.DateTime(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outage")),
     )
     op.create_table(
         "pack",
@@ -92,6 +107,7 @@ def upgrade() -> None:
         sa.Column("snapshot", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("winners", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("moderator_id", sa.Integer(), nullable=True),
+        sa.Column("campaign_moderator_id", sa.Integer(), nullable=True),
         sa.Column("thread", sa.Text(), nullable=False),
         sa.Column("open_wait_id", sa.Integer(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -99,11 +115,19 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("fault", sa.Text(), nullable=True),
+        sa.Column("paused_at", sa.DateTime(), nullable=True),
+        sa.Column("paused_by_moderator", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_moderator_id"], ["person.id"], name=op.f("fk_game_campaign_moderator_id")
+        ),
         sa.ForeignKeyConstraint(["moderator_id"], ["person.id"], name=op.f("fk_game_moderator_id")),
         sa.ForeignKeyConstraint(["pack_digest"], ["pack.digest"], name=op.f("fk_game_pack_digest")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_game")),
     )
     with op.batch_alter_table("game", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_game_campaign_moderator_id"), ["campaign_moderator_id"], unique=False
+        )
         batch_op.create_index(
             "ix_game_due",
             ["due_at"],
@@ -114,6 +138,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_game_moderator_id"), ["moderator_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_game_status"), ["status"], unique=False)
 
+    op.create_table(
+        "substitute",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["person.id"], name=op.f("fk_substitute_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_substitute")),
+        sa.UniqueConstraint("person_id", name=op.f("uq_substitute_person_id")),
+    )
     op.create_table(
         "alert",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -166,20 +198,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("game_id", name=op.f("uq_listing_game_id")),
     )
     op.create_table(
-        "log",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("game_id", sa.Integer(), nullable=False),
-        sa.Column("at", sa.DateTime(), nullable=False),
-        sa.Column("entries", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("events", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("notice", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_log_game_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_log")),
-    )
-    with op.batch_alter_table("log", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_log_game_id"), ["game_id"], unique=False)
-
-    op.create_table(
         "seat",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("game_id", sa.Integer(), nullable=False),
@@ -195,7 +213,11 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("opened_at", sa.DateTime(), nullable=False),
         sa.Column("deadline_at", sa.DateTime(), nullable=True),
-        sa.Column("reminded", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=True),
+        sa.Column("reminders", sa.Integer(), nullable=False),
+        sa.Column("outages_counted", sa.Integer(), nullable=False),
+        sa.Column("forced", sa.Boolean(), nullable=False),
+        sa.Column("snapshot", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
         sa.Column("after_log", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_wait_game_id")),
@@ -220,6 +242,21 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_invitation_seat_id"), ["seat_id"], unique=False)
 
     op.create_table(
+        "motion",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("wait_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("terms", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("agreed", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["wait_id"], ["wait.id"], name=op.f("fk_motion_wait_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_motion")),
+    )
+    with op.batch_alter_table("motion", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_motion_wait_id"), ["wait_id"], unique=False)
+
+    op.create_table(
         "request",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("wait_id", sa.Integer(), nullable=False),
@@ -230,6 +267,7 @@ def upgrade() -> None:
         sa.Column("answered_at", sa.DateTime(), nullable=True),
         sa.Column("hold", sa.Text(), nullable=True),
         sa.Column("missed", sa.Boolean(), nullable=False),
+        sa.Column("ahead", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name=op.f("fk_request_seat_id")),
         sa.ForeignKeyConstraint(["wait_id"], ["wait.id"], name=op.f("fk_request_wait_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_request")),
@@ -247,6 +285,16 @@ def upgrade() -> None:
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("told", sa.Integer(), nullable=False),
+        sa.Column("substitute", sa.Boolean(), nullable=False),
+        sa.Column("deadlines_met", sa.Integer(), nullable=False),
+        sa.Column("deadlines_missed", sa.Integer(), nullable=False),
+        sa.Column("misses_in_a_row", sa.Integer(), nullable=False),
+        sa.Column("minded_at", sa.DateTime(), nullable=True),
+        sa.Column("away_until", sa.DateTime(), nullable=True),
+        sa.Column("vacation_seconds", sa.Integer(), nullable=False),
+        sa.Column("bank_seconds", sa.Integer(), nullable=False),
+        sa.Column("intents_given", sa.Integer(), nullable=False),
+        sa.Column("muted", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(["person_id"], ["person.id"], name=op.f("fk_tenure_person_id")),
         sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name=op.f("fk_tenure_seat_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tenure")),
@@ -254,6 +302,55 @@ def upgrade() -> None:
     with op.batch_alter_table("tenure", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_tenure_person_id"), ["person_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_tenure_seat_id"), ["seat_id"], unique=False)
+
+    op.create_table(
+        "intent",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("tenure_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("slot", sa.Text(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("written", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(["tenure_id"], ["tenure.id"], name=op.f("fk_intent_tenure_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_intent")),
+    )
+    with op.batch_alter_table("intent", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_intent_tenure_id"), ["tenure_id"], unique=False)
+
+    op.create_table(
+        "log",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("entries", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("events", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("notice", sa.Text(), nullable=True),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("for_tenure_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["for_tenure_id"], ["tenure.id"], name=op.f("fk_log_for_tenure_id")
+        ),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_log_game_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_log")),
+    )
+    with op.batch_alter_table("log", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_log_game_id"), ["game_id"], unique=False)
+
+    op.create_table(
+        "press",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("tenure_id", sa.Integer(), nullable=False),
+        sa.Column("parties", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_press_game_id")),
+        sa.ForeignKeyConstraint(["tenure_id"], ["tenure.id"], name=op.f("fk_press_tenure_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_press")),
+    )
+    with op.batch_alter_table("press", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_press_game_id"), ["game_id"], unique=False)
 
     op.create_table(
         "token",
