@@ -11,8 +11,10 @@ from tests.web.tour import press, settled, sign_in, tour
 
 pytestmark = pytest.mark.browser
 PHONE = {"width": 390, "height": 844}
-# The map's thousand shapes are hidden from screen readers, and only slow axe down.
-READ = {"exclude": [".map svg > g[aria-hidden]"]}
+# Handing all of axe's results to Python takes longer than the checks do.
+SERIOUS = """options => axe.run(options).then(results => results.violations
+    .filter(each => ["serious", "critical"].includes(each.impact))
+    .map(each => `${each.id}: ${each.nodes[0].html}`))"""
 
 
 @pytest.fixture(scope="module")
@@ -118,16 +120,15 @@ def test_the_page_follows_the_game_but_keeps_a_draft(phone, live_club):
 
 
 def test_every_page_fits_a_phone_and_axe_finds_nothing_serious(phone, live_club):
-    page, axe, faults = phone(), Axe(), []
+    page, faults = phone(), []
+    page.add_init_script(Axe().axe_script)
     for name in tour(page, live_club):
-        found = axe.run(page, READ).response["violations"]
-        page.emulate_media(color_scheme="dark")
-        found += page.evaluate("read => axe.run(read, {runOnly: ['color-contrast']})", READ)[
-            "violations"
-        ]
-        page.emulate_media(color_scheme="light")
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        faults += [(name, each["id"], each["nodes"][0]["html"]) for each in serious]
+        for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
+            page.emulate_media(color_scheme=scheme)
+            found = page.evaluate(SERIOUS, {"resultTypes": ["violations"], **rules})
+            faults += [(name, scheme, each) for each in found]
         if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
             faults.append((name, "wider than the screen"))
     assert faults == []
+    page.evaluate("document.querySelector('label').remove()")
+    assert page.evaluate(SERIOUS, {}), "axe would not have noticed a fault"
