@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from pbem.addresses import read_address
 from pbem.errors import Refusal
+from pbem.operations.production import production_faults
 
 TOKEN_LENGTH = 20
 Security = Literal["starttls", "tls", "none"]
@@ -63,6 +64,12 @@ class Settings(BaseSettings):
     operator: Address | None = None
     base_url: Annotated[str, AfterValidator(_base_url)] = "http://127.0.0.1:8025"
     sweep_seconds: Seconds = 2
+    outage_seconds: Seconds = 60
+
+    production: bool = False
+    log_format: Literal["text", "json"] = "text"
+    metrics_token: SecretStr | None = None
+    keep_mail_days: Annotated[int, Field(ge=1, le=36500)] = 90
 
     signup: Literal["open", "invited"] = "invited"
     proxies: Annotated[int, Field(ge=0, le=8)] = 0
@@ -106,7 +113,13 @@ class Settings(BaseSettings):
                 raise ValueError(f"PBEM_{door}_SECURITY: a password needs starttls or tls")
         if self.ca_file and not self.ca_file.is_file():
             raise ValueError(f"PBEM_CA_FILE: there is no file {self.ca_file}")
+        if self.production and (faults := list(production_faults(self))):
+            raise ValueError("\n  ".join(faults))
         return self
+
+    @property
+    def key_file(self) -> Path:
+        return self.data_dir / "secret-key"
 
     @property
     def domain(self) -> str:
@@ -131,7 +144,7 @@ class Settings(BaseSettings):
         """The operator's key, or else one that is made once and kept in the data folder."""
         if self.secret_key:
             return self.secret_key.get_secret_value()
-        path = self.private_dir() / "secret-key"
+        path = self.private_dir() / self.key_file.name
         if not path.exists():
             draft = path.with_name(f"secret-key.{secrets.token_hex(4)}")
             draft.touch(mode=0o600)

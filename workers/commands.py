@@ -30,7 +30,7 @@ def run_until_stopped(runtime: Runtime, stop: threading.Event) -> None:
 
 def _run(parts: Collection[str]) -> None:
     settings, stop = load_settings(), stop_signal()
-    set_up_logging()
+    set_up_logging(style=settings.log_format)
     with Runtime(settings, parts) as runtime:
         if "web" in parts and settings.web_listen != "off":
             log.info("the site is at http://%s", settings.web_listen)
@@ -58,4 +58,4 @@ def worker() -> None:
     """Run one more Celery worker, for the broker in PBEM_BROKER_URL."""
     if not load_settings().broker_url:
         raise Refusal("A separate worker needs PBEM_BROKER_URL; without it, run `pbem serve`.")
-    _run(["worker"])
+    _run(["worker", "bots"])

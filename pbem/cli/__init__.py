@@ -13,11 +13,13 @@ Commands = Mapping[str, tuple[str, str]]
 
 COMMANDS: Commands = {
     "adjudicate": ("pbem.cli.adjudicate:adjudicate", "Play one phase of a position file."),
-    "db": ("pbem.cli.database:db", "Upgrade the database."),
+    "backup": ("pbem.cli.backup:backup", "Write the whole database to a file."),
+    "db": ("pbem.cli.database:db", "Upgrade or prune the database."),
     "doctor": ("pbem.cli.doctor:doctor", "Check the set-up, and say what to fix."),
     "game": ("pbem.cli.game:game", "Create, list, show, export and verify games."),
     "mail": ("pbem.cli.mail:mail", "Deliver, explain and trace mail."),
     "pack": ("pbem.cli.pack:pack", "Show and check packs of components."),
+    "restore": ("pbem.cli.backup:restore", "Fill an empty database from a backup."),
     "simulate": ("pbem.cli.simulate:simulate", "Play many games between bots."),
 }
 

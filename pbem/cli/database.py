@@ -3,6 +3,7 @@
 import click
 
 from pbem.cli.context import open_service
+from pbem.operations import pruning
 from pbem.store.database import REVISION
 
 
@@ -19,3 +20,10 @@ def upgrade() -> None:
         database.upgrade()
     database.prepare()
     click.echo(f"The database is at revision {REVISION}.")
+
+
+@db.command()
+def prune() -> None:
+    """Forget the words of mail older than PBEM_KEEP_MAIL_DAYS now. The service does so daily."""
+    received, sent = pruning.prune(open_service())
+    click.echo(f"Pruned {received} incoming and {sent} outgoing mails.")

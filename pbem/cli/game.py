@@ -25,6 +25,8 @@ game = LazyGroup(
         "export": ("pbem.cli.game:export", "Write a game's record."),
         "invite": ("pbem.cli.moderate:invite", "Offer a seat to someone else, or to a bot."),
         "list": ("pbem.cli.game:list_games", "List the games."),
+        "move-in": ("pbem.cli.transfer:move_in", "Go on with a game from another host."),
+        "move-out": ("pbem.cli.transfer:move_out", "Write a running game out, for another host."),
         "retry": ("pbem.cli.moderate:retry", "Try a game that was set aside again."),
         "show": ("pbem.cli.game:show", "Show one game."),
         "verify": ("pbem.cli.verify:verify", "Replay a record and check it."),

@@ -7,9 +7,21 @@ from flask import Flask
 
 import templates
 from pbem.service import Service
-from pbem.web import api, games, guards, home, links, lobby, looks, manual, settings, signing_in
+from pbem.web import (
+    api,
+    games,
+    guards,
+    health,
+    home,
+    links,
+    lobby,
+    looks,
+    manual,
+    settings,
+    signing_in,
+)
 
-_PAGES = (home, signing_in, lobby, games, settings, manual, links, looks)
+_PAGES = (home, signing_in, lobby, games, settings, manual, links, looks, health)
 
 
 def create_app(service: Service) -> Flask:

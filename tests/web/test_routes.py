@@ -35,6 +35,9 @@ class Route:
 ROUTES = {
     "static": [Route("/static/site.css", ALL)],
     "looks.font": [Route("/fonts/map.ttf", ALL)],
+    "health.alive": [Route("/healthz", ALL)],
+    "health.ready": [Route("/readyz", ALL)],
+    "health.figures": [Route("/metrics", (404,) * 4)],
     "home.front": [Route("/", ALL)],
     "manual.read": [Route(f"/manual/{name}", ALL) for name in ("playing", "rules", "orders")],
     "signing_in.ask": [

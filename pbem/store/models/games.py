@@ -10,6 +10,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from pbem.store.models.base import Row, pending
 from pbem.store.models.people import Person
 
+# The `fault` of a game that goes on at another host.
+MOVED = "moved"
+
 
 class Status(StrEnum):
     INVITING = "inviting"
@@ -31,7 +34,10 @@ class Game(Row):
     """`due_at` is when the sweep must next look at it. A `fault` sets it aside."""
 
     __tablename__ = "game"
-    __table_args__ = (pending("ix_game_due", "due_at", "due_at IS NOT NULL"),)
+    __table_args__ = (
+        pending("ix_game_due", "due_at", "due_at IS NOT NULL"),
+        pending("ix_game_set_aside", "fault", "fault IS NOT NULL"),
+    )
 
     name: Mapped[str]
     status: Mapped[str] = mapped_column(index=True)

@@ -52,7 +52,10 @@ class Inbound(Row):
     """Stored before it is acknowledged. `reason` never holds an order or a token."""
 
     __tablename__ = "inbound"
-    __table_args__ = (pending("ix_inbound_unread", "received_at", "outcome IS NULL"),)
+    __table_args__ = (
+        pending("ix_inbound_unread", "received_at", "outcome IS NULL"),
+        pending("ix_inbound_set_aside", "outcome", "outcome = 'set_aside'"),
+    )
 
     door: Mapped[str]
     recipient: Mapped[str]
@@ -73,6 +76,7 @@ class Outbound(Row):
     __tablename__ = "outbox"
     __table_args__ = (
         pending("ix_outbox_due", "due_at", "due_at IS NOT NULL"),
+        pending("ix_outbox_failed", "outcome", "outcome = 'failed'"),
         Index(None, "person_id", "created_at"),
     )
 

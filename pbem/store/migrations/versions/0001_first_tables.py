@@ -129,6 +129,12 @@ def upgrade() -> None:
             batch_op.f("ix_game_campaign_moderator_id"), ["campaign_moderator_id"], unique=False
         )
         batch_op.create_index(
+            "ix_game_set_aside",
+            ["fault"],
+            sqlite_where=sa.text("fault IS NOT NULL"),
+            postgresql_where=sa.text("fault IS NOT NULL"),
+        )
+        batch_op.create_index(
             "ix_game_due",
             ["due_at"],
             unique=False,
@@ -181,6 +187,12 @@ def upgrade() -> None:
     with op.batch_alter_table("inbound", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_inbound_game_id"), ["game_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_inbound_received_at"), ["received_at"], unique=False)
+        batch_op.create_index(
+            "ix_inbound_set_aside",
+            ["outcome"],
+            sqlite_where=sa.text("outcome = 'set_aside'"),
+            postgresql_where=sa.text("outcome = 'set_aside'"),
+        )
         batch_op.create_index(
             "ix_inbound_unread",
             ["received_at"],
@@ -411,6 +423,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("message_id", name=op.f("uq_outbox_message_id")),
     )
     with op.batch_alter_table("outbox", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_outbox_failed",
+            ["outcome"],
+            sqlite_where=sa.text("outcome = 'failed'"),
+            postgresql_where=sa.text("outcome = 'failed'"),
+        )
         batch_op.create_index(
             "ix_outbox_due",
             ["due_at"],

@@ -1,0 +1,49 @@
+"""`pbem backup` and `pbem restore`."""
+
+import sys
+from pathlib import Path
+from typing import IO
+
+import click
+
+from engine.wording import counted
+from pbem.cli.context import open_service
+from pbem.errors import Refusal
+from pbem.operations import backup as backups
+from pbem.operations.archive import Archive
+from pbem.operations.files import private_file
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+def backup(file: Path) -> None:
+    """Write the whole database to FILE. The service may keep running.
+
+    In a folder, the file is named by the time; "-" is standard output. It holds every secret of
+    every game, so only you can read it.
+    """
+    service = open_service(prepare=False)
+    if str(file) == "-":
+        if sys.stdout.isatty():
+            raise Refusal("A backup is not for a terminal: send it to a file or a pipe.")
+        backups.back_up(service, sys.stdout.buffer)
+        return
+    if file.is_dir():
+        file /= f"pbem-{service.clock():%Y%m%dT%H%M%SZ}.jsonl.gz"
+    with private_file(file) as output:
+        rows = backups.back_up(service, output)
+    click.echo(f"Wrote {counted(rows, 'row')} to {file}.")
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+def restore(file: IO[bytes]) -> None:
+    """Fill an empty database from the backup FILE, or from standard input with "-".
+
+    Stop the service first. Either all of it is restored, or nothing.
+    """
+    source = Archive(file, "backup")
+    warning = backups.restore(open_service(prepare=False), source)
+    click.echo(f"Restored the backup of {source.label.made_at:%F %T} UTC.")
+    if warning:
+        click.echo(warning, err=True)

@@ -1,0 +1,1 @@
+"""Keeping a host running: backups, moving a game, pruning, metrics."""

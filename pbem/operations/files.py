@@ -1,0 +1,29 @@
+"""Writing a file that holds secrets."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pbem.errors import Refusal
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
+    """Only its owner can read it. It appears whole or not at all, and replaces nothing."""
+    if path.exists():
+        raise Refusal(f"{path} exists already. Remove it, or give another name.")
+    try:
+        handle, draft = tempfile.mkstemp(".part", f".{path.name}.", path.parent)
+        try:
+            with open(handle, "wb") as file:
+                yield file
+                file.flush()
+                os.fsync(handle)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
