@@ -38,6 +38,8 @@ class Kind(StrEnum):
     DEFAULTED = auto()
     DEFAULT_SEALED = auto()
     GAME_ENDED = auto()
+    CORRECTED = auto()
+    ROLLED_BACK = auto()
 
 
 class Event(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from engine import corrections
 from engine.chance import SEED_BYTES
 from engine.decisions import sheets
 from engine.decisions.base import Sheet
@@ -15,6 +16,7 @@ from engine.orders.errors import Illegal
 from engine.orders.types import Order, Pass, Slot
 from engine.pack import Pack
 from engine.phases import BEGIN, RESOLVE, end_phase
+from engine.phases.collection import end_on_points
 from engine.phases.setup import lay_out
 from engine.setting import Setting
 from engine.state import Options, Phase, State
@@ -58,10 +60,7 @@ class Game:
 
     @classmethod
     def restore(cls, pack: Pack, options: Options, seed: bytes, snapshot: dict[str, Any]) -> Self:
-        if snapshot["version"] != SNAPSHOT_VERSION:
-            raise ValueError("this game was saved by a later release: upgrade to open it")
-        state = _states().validate_python(snapshot["state"])
-        return cls(Table(Setting.of(pack, options), state, seed))
+        return cls(Table(Setting.of(pack, options), _state_of(snapshot), seed))
 
     def snapshot(self) -> dict[str, Any]:
         """The whole state, secrets included, as plain JSON values."""
@@ -103,6 +102,31 @@ class Game:
         RESOLVE[table.public.phase](table, sealed)
         return Turn(wait, sealed, self._play_on())
 
+    def correct(self, text: str) -> Turn:
+        """Set one figure, as in `Fremen spice 7`. The open wait is asked anew."""
+        self._table.announce(Kind.CORRECTED, change=corrections.correct(self._table, text))
+        return self._revised(self.wait)
+
+    def roll_back(self, snapshot: dict[str, Any]) -> Turn:
+        """Go back to an earlier snapshot of this game. The dice will fall as they did."""
+        wait, state = self.wait, _state_of(snapshot)
+        self._table = Table(self.setting, state, self._table.seed)
+        self._table.announce(
+            Kind.ROLLED_BACK, round=state.public.round, phase=state.public.phase.value
+        )
+        return self._revised(wait)
+
+    def conclude(self) -> Turn:
+        """End the game now, on points."""
+        public = self._table.public
+        public.requests, public.battles, public.phase = {}, [], Phase.OVER
+        end_on_points(self._table)
+        return self._revised(self.wait)
+
+    def _revised(self, wait: int) -> Turn:
+        events, self._table.events = self._table.events, []
+        return Turn(wait, {}, events)
+
     def _play_on(self) -> list[Event]:
         table, public = self._table, self._table.public
         while not public.requests and public.phase is not Phase.OVER:
@@ -138,6 +162,12 @@ def _announce_default(table: Table, faction: str, sheet: Sheet) -> None:
     table.announce(Kind.DEFAULTED, faction=faction, order=shown, secret=[*map(str, secret)])
     if secret:
         table.whisper(faction, Kind.DEFAULT_SEALED, order=text(secret))
+
+
+def _state_of(snapshot: dict[str, Any]) -> State:
+    if snapshot["version"] != SNAPSHOT_VERSION:
+        raise ValueError("this game was saved by a later release: upgrade to open it")
+    return _states().validate_python(snapshot["state"])
 
 
 @cache

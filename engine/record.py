@@ -22,12 +22,16 @@ RECORD_FORMAT: Final = 1
 
 
 class Entry(Section):
-    """One faction's orders in one wait. A `default` stood in for a missed deadline."""
+    """One faction's orders in one wait, or a moderator's revision with its reason.
+
+    A `default` stood in for a missed deadline. A rollback's text is the wait that it goes to.
+    """
 
     wait: int
-    kind: Literal["order", "default"]
-    faction: str
+    kind: Literal["order", "default", "correction", "rollback", "end"]
+    faction: str = ""
     text: str
+    reason: str = ""
 
 
 class Record(Section):
@@ -83,15 +87,42 @@ def digest(events: Sequence[Event]) -> str:
 
 def replay(game: Game, entries: Sequence[Entry]) -> Iterator[Turn]:
     """Play a fresh game through the entries, a wait at a time. Raises `DocumentError`."""
-    for wait, group in groupby(entries, key=lambda entry: entry.wait):
-        batch = list(group)
-        if wait != game.wait or sorted(e.faction for e in batch) != sorted(game.requests):
-            raise DocumentError([f"entries: those for wait {wait} are not what the game asks for"])
+    snapshots = {}
+    goes_back = any(entry.kind == "rollback" for entry in entries)
+    steps = groupby(
+        enumerate(entries), lambda each: each[1].wait if each[1].faction else -each[0] - 1
+    )
+    for batch in ([entry for _, entry in step] for _, step in steps):
+        first = batch[0]
+        snapshots[str(game.wait)] = game.snapshot() if goes_back else {}
+        asked = sorted(game.requests) if first.kind in ("order", "default") else [""]
+        known = first.kind != "rollback" or first.text in snapshots
+        if not (
+            game.requests
+            and known
+            and first.wait == game.wait
+            and asked == sorted(e.faction for e in batch)
+        ):
+            raise DocumentError(
+                [f"entries: those for wait {first.wait} are not what the game asks for"]
+            )
         try:
-            orders = {e.faction: read_orders(game.setting, e.text).orders for e in batch}
-            yield game.resolve(orders, [e.faction for e in batch if e.kind == "default"])
+            yield (
+                game.roll_back(snapshots[first.text])
+                if first.kind == "rollback"
+                else _step(game, batch)
+            )
         except OrderError as error:
-            raise DocumentError([f'entries: wait {wait}: "{error.line}": {error}']) from None
+            raise DocumentError([f'entries: wait {first.wait}: "{error.line}": {error}']) from None
+
+
+def _step(game: Game, batch: list[Entry]) -> Turn:
+    if batch[0].kind == "correction":
+        return game.correct(batch[0].text)
+    if batch[0].kind == "end":
+        return game.conclude()
+    orders = {entry.faction: read_orders(game.setting, entry.text).orders for entry in batch}
+    return game.resolve(orders, [entry.faction for entry in batch if entry.kind == "default"])
 
 
 def verify(record: Record) -> Game:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from pbem.games import advancing, alerts
+from pbem import chores
+from pbem.games import advancing, alerts, bots, outages
 from pbem.games.match import Match
 from pbem.mail import doors
 from pbem.mail.incoming.reading import read_mail
@@ -47,7 +48,9 @@ def advance_game(service: Service, game_id: int) -> None:
 
 def sweep(service: Service) -> None:
     """Queue all that is due, whoever wrote it and whatever the broker has lost."""
-    with service.reading() as work:
+    with service.work() as work:
+        outages.pulse(work)
+        chores_due = chores.due(work)
         unread = doors.unread(work, work.now, _BATCH)
         due = select(Game.id).where(Game.due_at <= work.now).order_by(Game.due_at)
         games = work.db.scalars(due.limit(_BATCH)).all()
@@ -58,6 +61,8 @@ def sweep(service: Service) -> None:
         service.dispatch(Job.ADVANCE, game_id)
     if unsent:
         service.dispatch(Job.SEND)
+    if chores_due:
+        service.dispatch(Job.CHORES)
 
 
 JOBS: dict[Job, Callable[..., None]] = {
@@ -65,6 +70,8 @@ JOBS: dict[Job, Callable[..., None]] = {
     Job.ADVANCE: advance_game,
     Job.SEND: send_due,
     Job.SWEEP: sweep,
+    Job.THINK: bots.think,
+    Job.CHORES: chores.do_chores,
 }
 
 

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from sqlalchemy.orm import Session
 
+from engine.bots.detached import Question, answer
 from pbem.clock import Clock, system_clock
 from pbem.mail.outgoing.relay import Relay, relay_for
 from pbem.settings import Settings
@@ -26,9 +27,17 @@ class Job(StrEnum):
     ADVANCE = "advance"
     SEND = "send"
     SWEEP = "sweep"
+    THINK = "think"
+    CHORES = "chores"
 
 
 Dispatcher = Callable[[Job, tuple[int, ...]], None]
+# Has a bot answer a question, named by a number, and calls back with its orders.
+Thinker = Callable[[int, Question, Callable[[str], None]], None]
+
+
+def _think_here(key: int, question: Question, hand_in: Callable[[str], None]) -> None:
+    hand_in(answer(question))
 
 
 @dataclass
@@ -53,6 +62,7 @@ class Service:
         self.dispatcher = dispatcher
         self.clock = clock
         self.database = Database.of(settings)
+        self.thinker: Thinker = _think_here
         self.stopping = threading.Event()
 
     @cached_property

@@ -59,6 +59,8 @@ class Club:
             "address": "dune@game.test",
             "base_url": "https://dune.test",
             "operator": OPERATOR,
+            # Or every move of the clock would be one.
+            "outage_seconds": 10**9,
             **relay_settings(office),
         }
         self.settings = IsolatedSettings(**defaults | settings)

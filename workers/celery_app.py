@@ -9,6 +9,7 @@ from pbem.jobs import JOBS
 from pbem.service import Job, Service
 from pbem.settings import Settings
 
+QUEUES = {"worker": "celery", "bots": "bots"}
 _IN_MEMORY = "memory://localhost//"
 _MEMORY_POLL = 0.01
 
@@ -51,7 +52,8 @@ def _task(job: Job, service: Service) -> Callable[..., None]:
 
 
 def dispatch(app: Celery, job: Job, arguments: tuple[int, ...]) -> None:
-    app.send_task(f"pbem.{job}", arguments, ignore_result=True)
+    queue = QUEUES["bots" if job is Job.THINK else "worker"]
+    app.send_task(f"pbem.{job}", arguments, queue=queue, ignore_result=True)
 
 
 def ping(app: Celery) -> str:

@@ -12,6 +12,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from pbem.errors import Refusal
+from pbem.games.bots import ThinkingProcess
 from pbem.mail.doors.imap import ImapDoor
 from pbem.mail.doors.smtp import SmtpDoor
 from pbem.service import Job, Service
@@ -20,7 +21,7 @@ from pbem.web import create_app
 from workers import celery_app
 
 log = logging.getLogger(__name__)
-PARTS = ("web", "mail", "worker", "sweep")
+PARTS = ("web", "mail", "worker", "bots", "sweep")
 _WORKER_THREADS = 4
 
 
@@ -39,7 +40,9 @@ class Runtime:
         with ExitStack() as self._stack:
             self._stack.callback(self.service.close)
             self.service.database.prepare()
-            for part in ("worker", "sweep", "web", "mail"):
+            if queues := [celery_app.QUEUES[p] for p in self.parts if p in celery_app.QUEUES]:
+                self._start_worker(queues)
+            for part in ("sweep", "web", "mail"):
                 if part in self.parts:
                     getattr(self, f"_start_{part}")()
             self._stack = self._stack.pop_all()
@@ -73,11 +76,14 @@ class Runtime:
 
         self._thread(name, repeat, done.set)
 
-    def _start_worker(self) -> None:
+    def _start_worker(self, queues: list[str]) -> None:
+        self.service.thinker = thinker = ThinkingProcess()
+        self._stack.callback(thinker.close)
         celery_app.register_tasks(self.celery, self.service)
         worker_state: Any = import_module("celery.worker.state")
         worker_state.should_stop = None
         worker: Any = self.celery.WorkController(
+            queues=queues,
             pool_cls="threads",
             concurrency=_WORKER_THREADS,
             without_gossip=True,

@@ -43,7 +43,12 @@ def declare_winners(table: Table) -> None:
     public.winners = [key for key in held if len(held[key]) >= rules.strongholds_to_win]  # 9.1
     if public.winners:
         table.announce(Kind.GAME_ENDED, winners=list(public.winners), scores=None)
-    elif public.round >= rules.rounds:  # rule 9.2
-        score = scores(table.pack, public)
-        public.winners = [key for key in score if score[key] == max(score.values())]
-        table.announce(Kind.GAME_ENDED, winners=list(public.winners), scores=list(score.items()))
+    elif public.round >= rules.rounds:
+        end_on_points(table)
+
+
+def end_on_points(table: Table) -> None:
+    """The highest score wins, and a tie is shared (rule 9.2)."""
+    score = scores(table.pack, table.public)
+    winners = table.public.winners = [key for key in score if score[key] == max(score.values())]
+    table.announce(Kind.GAME_ENDED, winners=list(winners), scores=list(score.items()))

@@ -82,13 +82,13 @@ def questions(view: View) -> list[str]:
     return [question for question in asked if question]
 
 
-def defaults(view: View) -> str:
+def defaults(view: View, sheet: Sheet | None = None) -> str:
     """What silence means, as the rest of a sentence that begins "you"."""
     said = [
         DECISIONS[slot].nothing
         if isinstance(orders[0], Pass)
         else f'get "{sheets.text_of(orders)}"'
-        for slot, orders in sheets.complete(view, {}).items()
+        for slot, orders in sheets.complete(view, sheet or {}).items()
         if slot is not Slot.CARDS or len(view.slots) == 1
     ]
     return listed(said)
@@ -103,7 +103,7 @@ def sheet_lines(view: View, sheet: Sheet) -> list[tuple[str, str]]:
         decision, passes = DECISIONS[slot], isinstance(orders[0], Pass)
         if passes and (slot not in view.slots or not decision.question(view)):
             continue
-        text = str(decision.nothing) if passes else sheets.text_of(orders)
+        text = str(decision.nothing) if passes else sheets.text_of(orders).replace("\n", "; ")
         lines.append((decision.title, text if slot in sheet else f"{text} (the default)"))
     return lines
 

@@ -123,6 +123,11 @@ class _Telling:
                 return f"{who} missed the deadline, and got the default: {default}."
             case Kind.DEFAULT_SEALED:
                 return f'your sealed default was "{f["order"]}".'
+            case Kind.CORRECTED:
+                return f"the position was corrected: {f['change']}."
+            case Kind.ROLLED_BACK:
+                phase = f["phase"].replace("_", " ")
+                return f"the game went back to round {f['round']}, {phase}; all since is undone."
             case Kind.GAME_ENDED if f["scores"] is None:
                 return f"{listed(map(the, f['winners']))} won the game by holding the strongholds."
             case Kind.GAME_ENDED:

@@ -15,6 +15,7 @@ COMMANDS: Commands = {
     "adjudicate": ("pbem.cli.adjudicate:adjudicate", "Play one phase of a position file."),
     "backup": ("pbem.cli.backup:backup", "Write the whole database to a file."),
     "db": ("pbem.cli.database:db", "Upgrade or prune the database."),
+    "desk": ("pbem.cli.moderate:show_desk", "List what needs a moderator."),
     "doctor": ("pbem.cli.doctor:doctor", "Check the set-up, and say what to fix."),
     "game": ("pbem.cli.game:game", "Create, list, show, export and verify games."),
     "mail": ("pbem.cli.mail:mail", "Deliver, explain and trace mail."),

@@ -1,6 +1,6 @@
 """`pbem game create`."""
 
-from datetime import timedelta
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,30 +11,30 @@ from pbem.addresses import read_mailbox
 from pbem.cli.context import open_service
 from pbem.cli.files import json_option, pack_option
 from pbem.cli.game import print_summary
-from pbem.clock import read_span
 from pbem.errors import Refusal
 from pbem.games.creation import Proposal, create_game, read_entrant
 from pbem.games.match import Match
-from pbem.games.terms import Terms
+from pbem.games.terms import TERMS, read_terms
 
 
-class Span(click.ParamType[timedelta]):
-    name = "time"
-
-    def convert(self, value: Any, param: Any, ctx: Any) -> timedelta:
-        try:
-            return value if isinstance(value, timedelta) else read_span(value)
-        except Refusal as refusal:
-            self.fail(str(refusal), param, ctx)
+def terms_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """One option for each of the terms. Hand their values to `read_terms`."""
+    for term in reversed(TERMS):
+        flag, text = f"--{term.name.replace('_', '-')}", f"{term.label}. {term.hint}"
+        kind = click.Choice(list(term.choices)) if term.choices else None
+        # A yes-or-no option alone means yes.
+        alone: dict[str, Any] = (
+            {"is_flag": False, "flag_value": "yes"} if term.default in ("yes", "no") else {}
+        )
+        command = click.option(flag, type=kind, default=term.default, help=text, **alone)(command)
+    return command
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("name")
 @click.argument("players", nargs=-1, required=True)
 @click.option("--pace", type=click.Choice([pace.value for pace in Pace]), default="postal")
-@click.option("--deadline", type=Span(), default="24h", help="How long each wait may last.")
-@click.option("--settle", type=Span(), default="0", help="A pause after the last order is in.")
-@click.option("--invitation", type=Span(), default="7d", help="How long an invitation lasts.")
+@terms_options
 @click.option("--market-hand", type=int, help="The most market cards held; 1 suits a first game.")
 @click.option("--doubled", is_flag=True, help="Two players, each with a double faction.")
 @click.option("--moderator", metavar="ADDRESS", help="Who hears of trouble, if not the operator.")
@@ -66,7 +66,7 @@ def create(
     proposal = Proposal(
         name,
         [read_entrant(player, pack) for player in players],
-        Terms(**terms),
+        read_terms(terms),
         Pace(pace),
         market_hand,
         doubled,

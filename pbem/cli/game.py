@@ -27,6 +27,7 @@ game = LazyGroup(
         "list": ("pbem.cli.game:list_games", "List the games."),
         "move-in": ("pbem.cli.transfer:move_in", "Go on with a game from another host."),
         "move-out": ("pbem.cli.transfer:move_out", "Write a running game out, for another host."),
+        "moderate": ("pbem.cli.moderate:moderate", "Pause, extend, replace, roll back and more."),
         "retry": ("pbem.cli.moderate:retry", "Try a game that was set aside again."),
         "show": ("pbem.cli.game:show", "Show one game."),
         "verify": ("pbem.cli.verify:verify", "Replay a record and check it."),
@@ -85,7 +86,7 @@ def show(game_id: int, secrets: bool, as_json: bool) -> None:
         told = [line for row in history.rows(match) for line in history.told(match, row, None)]
         click.echo("\n".join(["", *told[-20:], "", *position_lines(match.view(None))]))
         if secrets:
-            exporting.reveal(match, "The operator", "every faction's secrets")
+            exporting.reveal(match, "every faction's secrets")
             for seat in match.game.seats:
                 for title, lines in briefing.secrets(match.view(seat)):
                     hidden.append(f"{match.name(seat)}, {title.lower()}: {'; '.join(lines)}")
@@ -103,7 +104,7 @@ def export(game_id: int, output: Path | None, secrets: bool) -> None:
     with open_service().work() as work:
         match = Match.lock(work, game_id)
         if secrets:
-            exporting.reveal(match, "The operator", "the whole record, with the seed")
+            exporting.reveal(match, "the whole record, with the seed")
         record = exporting.record_of(match, whole=secrets or not exporting.is_secret(match))
     text = record.model_dump_json(indent=1)
     try:

@@ -5,7 +5,7 @@ import click
 from pbem.cli.context import open_service
 from pbem.cli.game import game_argument
 from pbem.errors import Refusal
-from pbem.games import alerts, invitations, people, seats
+from pbem.games import alerts, desk, invitations, moderation, people, seats
 from pbem.games.creation import read_entrant
 from pbem.games.match import Match
 from pbem.store.models import Status
@@ -38,3 +38,25 @@ def retry(game_id: int) -> None:
         match.game.fault = None
         alerts.clear(work, f"fault:{game_id}")
         match.wake()
+
+
+@click.command(epilog="\b\nActs:\n" + "\n".join(f"  {form}" for form in moderation.ACTS.values()))
+@game_argument
+@click.argument("act", nargs=-1, required=True)
+def moderate(game_id: int, act: tuple[str, ...]) -> None:
+    """Carry out ACT in GAME, as the operator. It goes in the log that the players read."""
+    with open_service().work() as work:
+        match = Match.lock(work, game_id)
+        lines = moderation.act(match, moderation.Moderator.operator(match), " ".join(act))
+    click.echo("\n".join(lines))
+
+
+@click.command()
+@click.option("--dismiss", type=int, metavar="NUMBER", help="Take a numbered item off the desk.")
+def show_desk(dismiss: int | None) -> None:
+    """List what needs a person, most pressing first."""
+    with open_service().work() as work:
+        if dismiss is not None:
+            desk.dismiss(work, None, dismiss)
+        lines = [f"{i.alert_id or '':>5}  {i.topic:<11}{i.line}" for i in desk.items(work, None)]
+    click.echo("\n".join(lines) or "Nothing needs you.")

@@ -1,19 +1,29 @@
 """Moving a game on: begin it, remind, close its wait, and open the next."""
 
-import hashlib
 import logging
+from collections.abc import Mapping
 from datetime import datetime, timedelta
-from random import Random
 
 import engine
-from engine.bots import BOTS
-from engine.decisions import sheets
-from engine.orders.types import Order
+from engine.decisions import ahead, sheets
+from engine.decisions.base import Sheet
 from engine.record import entries_of
-from pbem.games import alerts, deadlines, history, invitations, orders
+from pbem.games import (
+    absences,
+    alerts,
+    bots,
+    deadlines,
+    endings,
+    history,
+    intents,
+    invitations,
+    orders,
+    outages,
+)
 from pbem.games.match import Match
 from pbem.mail import doors
 from pbem.mail.outgoing import outbox
+from pbem.service import Job
 from pbem.store.models import Request, Seat, Status, Wait
 
 log = logging.getLogger(__name__)
@@ -28,34 +38,49 @@ def advance(match: Match) -> None:
     if game.status == Status.INVITING and all(seat.tenure for seat in game.seats):
         begin(match)
     elif (wait := match.wait) and not game.fault:
-        closing, reminding = deadlines.closes_at(match, wait), deadlines.reminds_at(match, wait)
-        if closing and closing <= match.work.now:
-            if _all_mail_is_read(match, wait, closing):
-                close_wait(match, wait)
-        elif reminding and reminding <= match.work.now:
-            wait.reminders = 1
-            for request in deadlines.unanswered(wait):
-                assert request.seat.tenure
-                outbox.brief(match, request.seat.tenure, "reminder")
+        _tend(match, wait)
     inviting = game.status == Status.INVITING
     game.due_at = invitations.next_expiry(match) if inviting else deadlines.next_look(match)
     if game.fault:
         game.due_at = None
 
 
-def _all_mail_is_read(match: Match, wait: Wait, closing: datetime) -> bool:
+def _tend(match: Match, wait: Wait) -> None:
+    now = match.work.now
+    # The pulse is read first: one that has passed the deadline has its outage on record.
+    heard = outages.heard_until(match.work)
+    if deadlines.count_outages(match, wait) and deadlines.unanswered(wait):
+        absences.tell_of_deadline(match, "The service was out of reach for a while.")
+    closing, reminding = deadlines.closes_at(match, wait), deadlines.reminds_at(match, wait)
+    if closing and closing <= now:
+        if _all_mail_is_read(match, wait, now if wait.forced else closing, heard):
+            close_wait(match, wait)
+        return
+    if reminding and reminding <= now:
+        in_grace = wait.deadline_at is not None and wait.deadline_at <= now
+        wait.reminders = 2 if in_grace else 1
+        for request in deadlines.unanswered(wait):
+            if request.seat.tenure and (not in_grace or deadlines.grace(match, request)):
+                outbox.brief(match, request.seat.tenure, "reminder")
+    if deadlines.thinking(wait):
+        match.work.later(Job.THINK, match.game.id)
+
+
+def _all_mail_is_read(match: Match, wait: Wait, closing: datetime, heard: datetime | None) -> bool:
     """An order counts from its arrival, so none may still lie unread or outside a door."""
     work = match.work
     if doors.unread(work, closing):
         return False
-    behind = doors.behind(work, closing) if deadlines.unanswered(wait) else []
+    if wait.forced or not deadlines.unanswered(wait) or (heard and heard >= closing):
+        return True
+    behind = doors.behind(work, closing)
     if behind and work.now - closing > _DOOR_PATIENCE:
         text = (
             f"The deadline in {match.game.name} has passed, but the {behind[0]} door has not been "
             "read since. Nobody is defaulted until it is. Run `pbem doctor` to see why."
         )
         alerts.raise_alert(work, match.game, f"door:{wait.id}", text)
-    return not behind
+    return False
 
 
 def begin(match: Match) -> None:
@@ -67,60 +92,89 @@ def begin(match: Match) -> None:
 
 
 def close_wait(match: Match, wait: Wait) -> None:
-    sealed: dict[str, list[Order]] = {}
+    silent = deadlines.unanswered(wait)
+    missed = [each for each in silent if each.seat.tenure and not each.seat.tenure.minded_at]
+    sheets_in = {
+        request.seat.faction: orders.sealed_sheet(match, request)
+        for request in wait.requests
+        if request.answered_at or request in missed
+    }
     for request in deadlines.of_people(wait):
-        request.missed = not request.answered_at
-        sealed[request.seat.faction] = sheets.flat(orders.sealed_sheet(match, request))
-    missed = [request.seat.faction for request in wait.requests if request.missed]
+        request.missed = request in missed
+        if request.answered_at or request.missed:
+            absences.settle_account(match, request)
     wait.closed_at = match.work.now
     alerts.clear(match.work, f"door:{wait.id}")
-    _resolve(match, sealed, missed)
+    _resolve(match, sheets_in, [request.seat.faction for request in missed])
     log.info("game %d: wait %d closed, %d missed", match.game.id, wait.number, len(missed))
     play_on(match, tell_all=bool(missed))
 
 
-def _resolve(match: Match, sealed: dict[str, list[Order]], missed: list[str]) -> None:
-    bots = {
-        seat.faction: _bot_orders(match, seat, seat.tenure.bot)
+def _resolve(match: Match, sheets_in: Mapping[str, Sheet], missed: list[str]) -> None:
+    """A bot plays every seat that has no sheet."""
+    sealed = {
+        seat.faction: sheets.flat(sheets_in[seat.faction])
+        if seat.faction in sheets_in
+        else bots.quick_orders(match, seat)
         for seat in _asked(match)
-        if seat.tenure and seat.tenure.bot
     }
-    turn = match.engine.resolve(sealed | bots, missed)
+    turn = match.engine.resolve(sealed, missed)
     history.record(match, entries_of(turn, missed), turn.events)
-
-
-def _bot_orders(match: Match, seat: Seat, bot: str) -> list[Order]:
-    # A one-way hash gives dice that players cannot predict, and that tell nothing of the seed.
-    key = f"{match.game.seed}:bot:{match.engine.wait}:{seat.faction}"
-    return BOTS[bot](match.view(seat), Random(hashlib.sha256(key.encode()).digest()))
 
 
 def _asked(match: Match) -> list[Seat]:
     return [seat for seat in match.game.seats if seat.faction in match.engine.requests]
 
 
-def play_on(match: Match, tell_all: bool) -> None:
-    """Play through the waits that only bots are asked in, then prompt, or end the game."""
+def play_on(match: Match, tell_all: bool, afresh: bool = False) -> None:
+    """Play on for as long as nobody need be waited for, then prompt, or end the game.
+
+    `afresh` stops at once and uses no standing order, so that players see a revised position.
+    """
+    while asked := _asked(match):
+        answers = {
+            seat.faction: ahead.Answer() if afresh else intents.use(match, seat.tenure)
+            for seat in asked
+            if seat.tenure and deadlines.is_waited_for(seat)
+        }
+        if any(not answer.whole for answer in answers.values()) or any(
+            map(deadlines.thinks, asked)
+        ):
+            _open_wait(match, asked, answers, tell_all)
+            return
+        _resolve(match, {faction: answer.sheet for faction, answer in answers.items()}, [])
+        afresh = False
+    endings.finish(match)
+
+
+def _open_wait(
+    match: Match, asked: list[Seat], answers: Mapping[str, ahead.Answer], tell_all: bool
+) -> None:
     work, game = match.work, match.game
-    while (asked := _asked(match)) and not any(t.seat in asked for t in match.players):
-        _resolve(match, {}, [])
-    game.snapshot, game.open_wait_id = match.engine.snapshot(), None
-    if not asked:
-        game.status, game.ended_at = Status.FINISHED, work.now
-        game.winners = list(match.engine.winners)
-    else:
-        wait = Wait(
-            game_id=game.id,
-            number=match.engine.wait,
-            opened_at=work.now,
-            after_log=history.last_row(match),
-            requests=[Request(seat=seat) for seat in asked],
-        )
-        work.db.add(wait)
-        work.db.flush()
-        game.open_wait_id = wait.id
+    game.snapshot = match.engine.snapshot()
+    wait = Wait(
+        game_id=game.id,
+        number=match.engine.wait,
+        opened_at=work.now,
+        after_log=history.last_row(match),
+        outages_counted=outages.last_id(work),
+        snapshot=game.snapshot,
+        requests=[Request(seat=seat) for seat in asked],
+    )
+    for request in wait.requests:
+        if answer := answers.get(request.seat.faction):
+            orders.seal(request, answer.sheet)
+            request.ahead = answer.whole
+            request.prompted_at = request.answered_at = work.now if answer.whole else None
+    work.db.add(wait)
+    work.db.flush()
+    game.open_wait_id = wait.id
+    awaited = [request.seat for request in deadlines.unanswered(wait)]
     for tenure in match.players:
-        if tenure.seat in asked:
+        if tenure.seat in awaited:
             outbox.brief(match, tenure, "prompt")
-        elif tell_all or not asked:
+        elif tell_all and not tenure.minded_at:
             outbox.brief(match, tenure, "news")
+    if deadlines.thinking(wait):
+        work.later(Job.THINK, game.id)
+    deadlines.reconsider(match)

@@ -5,10 +5,10 @@ import logging
 from sqlalchemy import select, update
 
 from pbem.addresses import Mailbox
-from pbem.games import people
+from pbem.games import people, tokens
 from pbem.mail.outgoing import outbox
 from pbem.service import Work
-from pbem.store.models import Alert, Game, Person
+from pbem.store.models import Alert, Game, Person, Purpose
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +27,13 @@ def raise_alert(work: Work, game: Game | None, key: str, text: str, mail: bool =
     game_id = game.id if game else None
     work.db.add(Alert(key=key, game_id=game_id, text=text, created_at=work.now))
     log.warning("alert%s: %s", f" in game {game_id}" if game else "", text)
-    if mail and (person := (game.moderator if game else None) or operator(work)):
+    if mail and (
+        person := (game and (game.moderator or game.campaign_moderator)) or operator(work)
+    ):
         subject = f"[{game.name if game else 'Dune by mail'}] For the moderator"
-        outbox.queue(
-            work, "notice", person, {"subject": subject, "paragraphs": [text], "alert": key}
-        )
+        token = tokens.issue(work, Purpose.PERSONAL, person, game_id=game_id)
+        context = {"subject": subject, "paragraphs": [text], "alert": key}
+        outbox.queue(work, "notice", person, context, token=token)
 
 
 def clear(work: Work, key: str) -> None:

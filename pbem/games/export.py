@@ -2,9 +2,8 @@
 
 from engine.chance import seed_hash
 from engine.record import RECORD_FORMAT, Entry, Record, digest
-from pbem.games import history
+from pbem.games import history, moderation
 from pbem.games.match import Match
-from pbem.mail.outgoing import outbox
 from pbem.store.models import Status
 
 
@@ -12,13 +11,9 @@ def is_secret(match: Match) -> bool:
     return match.game.status in (Status.INVITING, Status.RUNNING)
 
 
-def reveal(match: Match, who: str, what: str) -> None:
-    """Seeing more than the public view of a running game is an act that the players hear of."""
-    if is_secret(match):
-        notice = f"{who} looked at {what}."
-        history.announce(match, notice)
-        for tenure in match.players:
-            outbox.tell(match, tenure, [notice])
+def reveal(match: Match, what: str) -> None:
+    """For the command line, where the one who looks is the operator."""
+    moderation.look(match, moderation.Moderator.operator(match), what)
 
 
 def record_of(match: Match, whole: bool) -> Record:

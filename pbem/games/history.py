@@ -8,7 +8,7 @@ from engine.events import Event, Kind
 from engine.record import Entry
 from engine.report.news import news
 from pbem.games.match import Match
-from pbem.store.models import LogRow, Seat
+from pbem.store.models import LogRow, Seat, Tenure
 
 
 def record(match: Match, entries: Sequence[Entry], events: Sequence[Event]) -> None:
@@ -25,6 +25,19 @@ def record(match: Match, entries: Sequence[Entry], events: Sequence[Event]) -> N
 def announce(match: Match, notice: str) -> None:
     """Put a public notice in the log; each player reads it in their next mail."""
     match.work.db.add(LogRow(game_id=match.game.id, at=match.work.now, notice=notice))
+
+
+def confide(match: Match, tenure: Tenure, notice: str) -> None:
+    """A notice that one player alone will read."""
+    row = LogRow(game_id=match.game.id, at=match.work.now, notice=notice, for_tenure_id=tenure.id)
+    match.work.db.add(row)
+
+
+def log_act(match: Match, actor: str, what: str) -> str:
+    """The audit log, which everyone can read."""
+    notice = f"{actor} {what}" + "." * (what[-1] not in '.!?"')
+    match.work.db.add(LogRow(game_id=match.game.id, at=match.work.now, notice=notice, actor=actor))
+    return notice
 
 
 def last_row(match: Match) -> int:
@@ -44,5 +57,6 @@ def events_of(row: LogRow) -> list[Event]:
 def told(match: Match, row: LogRow, seat: Seat | None) -> list[str]:
     """A row's sentences for one seat, or with None, for an onlooker."""
     if row.notice:
-        return [row.notice]
+        reader = seat.tenure.id if seat and seat.tenure else None
+        return [row.notice] if row.for_tenure_id in (None, reader) else []
     return news(match.setting, events_of(row), seat.faction if seat else None)

@@ -23,7 +23,7 @@ def invite(match: Match, seat: Seat, person: Person) -> None:
     work, game = match.work, match.game
     withdraw(match, seat)
     if match.tenure_of(person) or any(each.person is person for each in open_invitations(match)):
-        raise Refusal(f"{person.addresses[0].email} is in this game twice; give each player once.")
+        raise Refusal("One person is in this game twice; give each player once.")
     invitation = Invitation(seat=seat, person=person, expires_at=work.now + match.terms.invitation)
     work.db.add(invitation)
     game.expires_at = max(game.expires_at, invitation.expires_at)

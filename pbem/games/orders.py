@@ -4,15 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine import read_orders
-from engine.decisions import sheets
+from engine import OrderError, read_orders
+from engine.decisions import ahead, sheets
+from engine.decisions.ahead import Intent
 from engine.decisions.base import Sheet
-from engine.orders.reader import Reading
+from engine.orders.reader import Reading, Written
 from engine.orders.types import Slot
 from pbem.errors import Refusal
-from pbem.games import deadlines
+from pbem.games import absences, deadlines, intents
 from pbem.games.match import Match
-from pbem.store.models import Request, Seat
+from pbem.store.models import Request, Seat, Tenure
+
+_OVERTAKEN = (
+    "This mail was written before a newer order of yours that reached us first, so the newer "
+    "one stands. If you want this one after all, send it again."
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,14 @@ def sealed_sheet(match: Match, request: Request) -> Sheet:
     return {Slot(slot): read_orders(match.setting, text).orders for slot, text in orders}
 
 
+def sheet_of(match: Match, seat: Seat, text: str) -> Sheet:
+    return sheets.sort(match.view(seat), read_orders(match.setting, text).orders, {})
+
+
+def seal(request: Request, sheet: Sheet) -> None:
+    request.orders = {slot.value: sheets.text_of(orders) for slot, orders in sheet.items()}
+
+
 def is_untouched(request: Request) -> bool:
     """Whether no order was ever given or withdrawn; `wait` and `go` are none."""
     return request.written.keys() <= {"hold"}
@@ -48,6 +62,48 @@ def open_request(match: Match, seat: Seat, stamp: Stamp) -> Request:
     return request
 
 
+@dataclass(frozen=True)
+class Taken:
+    """Whether a text held orders for `now`, and for `later`."""
+
+    now: bool
+    later: bool
+    notes: list[str]
+
+
+def take(
+    match: Match, tenure: Tenure, reading: Reading, stamp: Stamp, afresh: bool = False
+) -> Taken:
+    """A text's orders for the open request and for later ones: all of them, or none."""
+    for_now, later = ahead.split(match.view(tenure.seat), reading)
+    if any(row.written > stamp.rank for row in intents.replaced_by(match, tenure, later)):
+        raise Refusal(_OVERTAKEN)
+    notes = submit(match, tenure.seat, for_now, stamp, afresh) if for_now.written else []
+    intents.keep(match, tenure, later, stamp.rank)
+    filled = _fill_from_standing(match, tenure, later, stamp)
+    if reading.written and absences.welcome_back(match, tenure):
+        notes.append("Welcome back: the seat is yours again.")
+    return Taken(bool(for_now.written) or filled, bool(later), notes)
+
+
+def _fill_from_standing(match: Match, tenure: Tenure, given: list[Intent], stamp: Stamp) -> bool:
+    """A new standing order also answers what is asked now, if that slot is still empty."""
+    request = match.request(tenure.seat)
+    standing = [i for i in given if request and i.round is None and i.slot not in request.orders]
+    sheet = ahead.answer(match.view(tenure.seat), standing).sheet if standing else {}
+    if not sheet or request is None:
+        return False
+    answered_at = request.answered_at
+    try:
+        submit(match, tenure.seat, Reading([Written(o, str(o)) for o in sheets.flat(sheet)]), stamp)
+    except (OrderError, Refusal):
+        return False
+    if set(match.view(tenure.seat).slots) - {Slot.CARDS} - set(request.orders):
+        request.answered_at = answered_at
+    deadlines.reconsider(match)
+    return request.answered_at is not None
+
+
 def submit(
     match: Match, seat: Seat, reading: Reading, stamp: Stamp, afresh: bool = False
 ) -> list[str]:
@@ -60,19 +116,20 @@ def submit(
     amendment = sheets.amend(match.view(seat), earlier, reading)
     replaced = list(Slot) if afresh else amendment.named
     _refuse_if_overtaken(request, replaced, stamp)
-    request.orders = {slot.value: sheets.text_of(each) for slot, each in amendment.sheet.items()}
+    seal(request, amendment.sheet)
     request.written = request.written | {slot.value: stamp.rank for slot in replaced}
-    request.answered_at = stamp.arrived
-    _reconsider(match)
+    request.answered_at, request.ahead = stamp.arrived, False
+    deadlines.reconsider(match)
     return amendment.notes
 
 
 def cancel(match: Match, seat: Seat, stamp: Stamp) -> None:
     request = open_request(match, seat, stamp)
     _refuse_if_overtaken(request, list(Slot), stamp)
-    request.orders, request.answered_at = {}, None
+    request.orders, request.answered_at, request.ahead = {}, None, False
+    deadlines.start_clock(match, request, deadlines.stated_deadline(match, request))
     request.written = {slot.value: stamp.rank for slot in Slot}
-    _reconsider(match)
+    deadlines.reconsider(match)
 
 
 def hold(match: Match, seat: Seat, stamp: Stamp, word: str) -> None:
@@ -81,18 +138,9 @@ def hold(match: Match, seat: Seat, stamp: Stamp, word: str) -> None:
     _refuse_if_overtaken(request, ["hold"], stamp)
     request.hold = word
     request.written = request.written | {"hold": stamp.rank}
-    _reconsider(match)
+    deadlines.reconsider(match)
 
 
 def _refuse_if_overtaken(request: Request, slots: Iterable[str], stamp: Stamp) -> None:
     if any(request.written.get(slot, []) > stamp.rank for slot in slots):
-        raise Refusal(
-            "This mail was written before a newer order of yours that reached us first, so "
-            "the newer one stands. If you want this one after all, send it again."
-        )
-
-
-def _reconsider(match: Match) -> None:
-    match.game.due_at = deadlines.next_look(match)
-    if match.game.due_at and match.game.due_at <= match.work.now:
-        match.wake()
+        raise Refusal(_OVERTAKEN)

@@ -9,9 +9,18 @@ from pbem.games.match import Match
 from pbem.store.models import Seat, Status
 
 
-def awaited(match: Match) -> list[Seat]:
+def awaited(match: Match, reader: Seat | None = None) -> list[Seat]:
+    """For the first quarter of a wait, all who were asked but the reader; then those who have
+    not answered. An answer that showed at once would give away an order made ahead."""
     wait = match.wait
-    return [request.seat for request in deadlines.unanswered(wait)] if wait else []
+    if wait is None:
+        return []
+    early = match.work.now < wait.opened_at + match.terms.length(small=True) / 4
+    shown = [
+        request for request in deadlines.of_people(wait) if early and request.seat is not reader
+    ]
+    silent = deadlines.unanswered(wait)
+    return [each.seat for each in wait.requests if each in silent or (silent and each in shown)]
 
 
 def summary(match: Match) -> dict[str, Any]:
@@ -48,6 +57,8 @@ def state_text(match: Match) -> str:
     if game.status == Status.INVITING:
         empty = (match.name(seat) for seat in game.seats if not seat.tenure)
         return f"waiting for players: {listed(empty)}"
+    if game.paused_at:
+        return "paused"
     if game.status == Status.RUNNING:
         public = match.view(None).public
         waiting = listed(map(match.name, awaited(match)), empty="the orders to settle")

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from pbem.games import alerts
+from pbem.games import absences, alerts
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.service import Work
@@ -26,13 +26,15 @@ def pause(work: Work, address: Address, reason: str) -> None:
     person = address.person
     games = live_games(work, person)
     for game_id in games:
-        match = Match.read(work, game_id)
+        match = Match.lock(work, game_id)
         if tenure := match.tenure_of(person):
             text = f"An address of the {match.name(tenure.seat)} player is paused: {reason}"
             alerts.raise_alert(work, match.game, f"paused:{address.id}:{game_id}", text)
             # What was lost on the way goes to the next address.
             if person.mailbox and match.request(tenure.seat):
                 outbox.brief(match, tenure, "status")
+            elif not person.mailbox:
+                absences.mind(match, tenure, "cannot be reached", tell=False)
     if not games:
         text = f"{address.email} is paused: {reason}"
         alerts.raise_alert(work, None, f"paused:{address.id}:0", text)

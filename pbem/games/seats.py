@@ -16,13 +16,14 @@ def take_seat(match: Match, seat: Seat, person: Person | None, bot: str | None =
         raise Refusal(f"One person can hold only one seat in {match.game.name}.")
     vacate(match, seat)
     tenure = Tenure(person=person, bot=bot, started_at=work.now)
+    tenure.substitute = match.game.status == Status.RUNNING
     seat.tenures.append(tenure)
     work.db.flush()
     if match.game.status == Status.RUNNING:
         history.announce(match, f"{holder(match, seat)} now plays the {match.name(seat)}.")
         if request := match.request(seat):
             request.orders, request.written, request.hold = {}, {}, None
-            request.prompted_at = request.answered_at = None
+            request.prompted_at, request.answered_at, request.ahead = None, None, False
         if person:
             outbox.brief(match, tenure, "prompt" if request else "news")
     match.wake()
@@ -49,7 +50,10 @@ def holder(match: Match, seat: Seat) -> str:
         return "not seated yet"
     if tenure.person is None:
         return f"A {tenure.bot} bot"
-    name = tenure.person.name or "A player"
+    hidden = match.terms.anonymous and not match.game.ended_at
+    name = "A player" if hidden else tenure.person.name or "A player"
+    if tenure.minded_at and not match.game.ended_at:
+        name += ", minded by a bot"
     return f"{name} (the operator)" if people.is_operator(match.work, tenure.person) else name
 
 

@@ -17,14 +17,14 @@ def submit_text(
     """
     if tenure.ended_at or wait_id is None or wait_id != match.game.open_wait_id:
         raise Refusal("The game has moved on since, so these orders were not used.")
-    stamp = orders.Stamp(match.work.now)
-    request = orders.open_request(match, tenure.seat, stamp)
-    first_answer = orders.is_untouched(request)
+    request = match.request(tenure.seat)
+    first_answer = request is not None and orders.is_untouched(request)
     reading = sheets.read(match.view(tenure.seat), text)
     if not reading.written:
         raise Refusal('I found no order there. To do nothing, write "pass".')
-    notes = orders.submit(match, tenure.seat, reading, stamp, afresh)
-    outcome = {"result": "taken", "notes": notes, "left": reading.talk}
-    context = receipts.context(match, tenure, request, {**outcome, "paragraphs": []})
-    outbox.to_player(match, tenure, "receipt", context, outbox.Answering(None, earned=first_answer))
-    return notes
+    taken = orders.take(match, tenure, reading, orders.Stamp(match.work.now), afresh)
+    outcome = {"result": "taken" if taken.now else "kept", "notes": taken.notes, "paragraphs": []}
+    context = receipts.context(match, tenure, outcome | {"left": reading.talk})
+    answering = outbox.Answering(None, earned=first_answer and taken.now)
+    outbox.to_player(match, tenure, "receipt", context, answering)
+    return taken.notes

@@ -13,6 +13,12 @@ from pbem.settings import TOKEN_LENGTH, Settings
 from pbem.store.models import Person, Purpose, Tenure, Token
 
 IN_TEXT = re.compile(rf"(?:[+#]|%2B|%23)([a-z2-7]{{{TOKEN_LENGTH}}})(?![a-z2-7])", re.IGNORECASE)
+_SIGNED = re.compile(r"/[0-9]{1,9}-[0-9a-f]{24}\b")
+
+
+def scrubbed(text: str) -> str:
+    """Without the tokens and signed links that it may quote."""
+    return _SIGNED.sub("/...", IN_TEXT.sub("...", text))
 
 
 def random_value() -> str:
@@ -41,6 +47,15 @@ def for_wait(work: Work, tenure: Tenure, wait_id: int | None) -> Token:
     )
     about = {"game_id": tenure.seat.game_id, "tenure": tenure, "wait_id": wait_id}
     return token or issue(work, Purpose.PLAY, tenure.person, **about)
+
+
+def renew(work: Work, token: Token) -> Token:
+    """For a mail whose token was revoked before its turn came."""
+    assert token.tenure
+    if token.purpose != Purpose.PRESS:
+        return for_wait(work, token.tenure, token.wait_id)
+    about = {"game_id": token.game_id, "tenure": token.tenure, "subject": token.subject}
+    return issue(work, Purpose.PRESS, token.person, **about)
 
 
 def find(work: Work, value: str) -> Token | None:

@@ -49,7 +49,8 @@ def due(moment: datetime, zone: str, now: datetime) -> Due:
 
 
 def card(match: Match, person: Person | None) -> Card:
-    game, tenure, awaited = match.game, match.tenure_of(person), overview.awaited(match)
+    game, tenure = match.game, match.tenure_of(person)
+    awaited = overview.awaited(match, tenure.seat if tenure else None)
     invited = [] if game.ended_at else invitations.open_invitations(match)
     offer = lobby.invitation_of(match, person) if invited else None
     deadline = deadlines.running_deadline(match.wait) if match.wait else None

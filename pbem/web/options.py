@@ -1,29 +1,14 @@
 """The form for a new game. An option is one row here; the page shows whatever the rows say."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
 
 from engine import Pace, default_pack
 from engine.bots import BOTS
 from engine.state import MOST_PLAYERS
 from pbem.addresses import Mailbox, read_mailbox
-from pbem.clock import read_span
 from pbem.errors import Refusal
 from pbem.games.creation import Entrant, Proposal
-from pbem.games.terms import Terms
-
-
-class Option(NamedTuple):
-    """With no `choices`, it is typed. A `rare` one is folded away."""
-
-    name: str
-    label: str
-    hint: str
-    default: str
-    read: Callable[[str], object]
-    choices: Mapping[str, str] | None = None
-    rare: bool = False
-
+from pbem.games.terms import TERMS, Option, read_options, read_terms
 
 # Each is a field of `Proposal`.
 RULES = (
@@ -54,26 +39,6 @@ RULES = (
         rare=True,
     ),
 )
-# Each is a field of `Terms`.
-TERMS = (
-    Option("deadline", "Time for each decision", "Like 90m, 24h or 3d.", "24h", read_span),
-    Option(
-        "settle",
-        "Time to correct the last order",
-        "The game waits this long after everyone has answered.",
-        "0",
-        read_span,
-        rare=True,
-    ),
-    Option(
-        "invitation",
-        "Time to fill the seats",
-        "After that, the game is called off.",
-        "7d",
-        read_span,
-        rare=True,
-    ),
-)
 PLAYERS = {"person": "A person", **{bot: f"A {bot} bot" for bot in BOTS}}
 SEATS = range(1, MOST_PLAYERS + 1)
 DEFAULTS = {option.name: option.default for option in (*RULES, *TERMS)}
@@ -92,8 +57,8 @@ def read_proposal(form: Mapping[str, str], host: Mailbox) -> Proposal:
             entrants.append(Entrant(host, None, faction))
         elif player:
             entrants.append(read_player(player, form.get(f"email{number}", ""), faction))
-    terms = Terms(**_read(TERMS, form))
-    return Proposal(form.get("name", ""), entrants, terms, **_read(RULES, form))
+    terms = read_terms(form)
+    return Proposal(form.get("name", ""), entrants, terms, **read_options(RULES, form))
 
 
 def read_player(player: str, email: str, faction: str | None = None) -> Entrant:
@@ -103,16 +68,3 @@ def read_player(player: str, email: str, faction: str | None = None) -> Entrant:
     if player != "person":
         return Entrant(None, player, faction)
     return Entrant(read_mailbox(email) if email.strip() else None, None, faction)
-
-
-def _read(options: Sequence[Option], form: Mapping[str, str]) -> dict[str, Any]:
-    values = {}
-    for option in options:
-        typed = form.get(option.name, option.default)
-        try:
-            if option.choices and typed not in option.choices:
-                raise Refusal("Choose one from the list.")
-            values[option.name] = option.read(typed)
-        except Refusal as refusal:
-            raise Refusal(f"{option.label}: {refusal}") from None
-    return values

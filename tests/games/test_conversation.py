@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from pbem.games import advancing, tokens
 from pbem.games.submitting import submit_text
+from pbem.games import outages
 from pbem.mail import doors
 from pbem.mail.outgoing import outbox
 from pbem.mail.outgoing.relay import RelayDown
@@ -276,6 +277,7 @@ def test_unread_mail_is_read_before_a_wait_closes(game):
         game.later(hours=25)
     with game.locked() as match:
         doors.mark_read(match.work, "smtp", game.now)
+        outages.pulse(match.work)
         match.wake()
     assert "The Harkonnen missed" in flat(game.last(ANN))
     assert "You missed" not in flat(game.last(ANN))

@@ -12,7 +12,7 @@ def handle(exchange: Exchange) -> Verdict:
     if failure is None or not failure.permanent:
         return Verdict(kind, "automatic mail, which needs nothing done")
     # Servers quote the addresses involved, and with them a token.
-    detail = tokens.IN_TEXT.sub("+...", failure.detail)
+    detail = tokens.scrubbed(failure.detail)
     mail = _returned(exchange)
     if mail and mail.recipient and (address := people.find_address(work, mail.recipient)):
         exchange.inbound.game_id = mail.game_id

@@ -4,9 +4,20 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.orders.types import Slot
 from engine.orders.words import tidy
 
-_ALONE = ("status", "help", "cancel", "wait", "go", "reset", "resign", "unsubscribe")
+_ALONE: tuple[str, ...] = (
+    "status",
+    "help",
+    "cancel",
+    "wait",
+    "go",
+    "reset",
+    "resign",
+    "unsubscribe",
+)
+_ALONE += ("hint", "pause", "resume", "agree", "disagree", "games", "desk")
 _PATTERNS = {
     **{word: word for word in _ALONE},
     "rules": r"rules?(?::? (\S+(?: \S+)?))?",
@@ -15,9 +26,19 @@ _PATTERNS = {
     "add address": r"add address:? (\S+)",
     "remove address": r"remove address:? (\S+)",
     "vacation": r"vacation:? (\d.{0,20}|off)",
+    "extend": r"extend:?(?: by)? (\d.{0,20})",
+    "withdraw": rf"cancel:? (all|(?:order |#)?\d{{1,4}}|(?:always )?(?:{'|'.join(Slot)}))",
+    "mute": r"mute:? (\S+(?: \S+)?)",
+    "unmute": r"unmute:? (\S+(?: \S+)?)",
+    "substitute": r"substitute:? (on|off)",
+    "join": r"join(?: game)?:? (\d{1,9}(?: as \S+(?: \S+)?)?)",
+    "new game": r"new game:? (.+)",
+    "mod": r"mod:? (.+)",
 }
+# These may be long, and so go on to the next empty line or command.
+_WRAPS = re.compile(r"new game\b|mod\b.*\b(?:broadcast|because|order)\b", re.IGNORECASE)
 _COMMANDS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
-_PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
+PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
 _CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
 _DECORATION = " *_.!\"“”'‘’`"
 _REPLY_PREFIXES = re.compile(
@@ -43,15 +64,15 @@ class Typed:
 
 
 def bare(line: str) -> str:
-    return tidy(line[:500]).strip(_DECORATION)
+    return tidy(line[:5000]).strip(_DECORATION)
 
 
 def take_apart(text: str) -> Typed:
     commands: dict[Command, None] = {}
     rest: list[str] = []
-    lines = text.splitlines()
+    lines = _unwrapped(text.splitlines())
     for number, line in enumerate(lines):
-        if press := _PRESS.match(tidy(line).lstrip("*_")):
+        if press := PRESS.match(tidy(line).lstrip("*_")):
             # Press runs to the end of the text, so nothing below it is an order.
             commands[Command("press", "\n".join([press[1], *lines[number + 1 :]]))] = None
             break
@@ -62,6 +83,19 @@ def take_apart(text: str) -> Typed:
             rest.clear()
         rest.append("" if command or _CODE.fullmatch(line.strip()) else line)
     return Typed(list(commands)[:20], "\n".join(rest))
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    joined: list[str] = []
+    for number, line in enumerate(lines):
+        if PRESS.match(tidy(line).lstrip("*_")):
+            return joined + lines[number:]
+        goes_on = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
+        if goes_on and line.strip() and not _command(bare(line)):
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
 
 
 def _command(line: str) -> Command | None:

@@ -1,13 +1,14 @@
 """Steps that need a second word: a held mail, a new address, a resignation."""
 
+import json
+from collections.abc import Sequence
 from datetime import timedelta
 
 from pbem.addresses import plain, read_address
 from pbem.errors import Refusal
-from pbem.games import people, seats, tokens
+from pbem.games import accounts, people, press, seats, tokens
 from pbem.mail.incoming import commands
 from pbem.mail.incoming.exchange import Exchange, Verdict
-from pbem.mail.outgoing import outbox
 from pbem.service import Job
 from pbem.store.models import Inbound, Purpose, Token
 
@@ -39,29 +40,28 @@ def hold(exchange: Exchange) -> Verdict:
     return Verdict("held", "the sender is not proven; the player is asked to approve")
 
 
+def ask(
+    exchange: Exchange,
+    purpose: Purpose,
+    subject: str | None,
+    why: str,
+    tail: str,
+    quoted: Sequence[str] = (),
+) -> None:
+    context = {"paragraphs": [why], "quoted": list(quoted), "word": "confirm", "tail": tail}
+    exchange.answer("confirm", False, _issue(exchange, purpose, subject), **context)
+
+
 def ask_to_resign(exchange: Exchange) -> None:
-    text = "You asked to resign. A bot would take your seat, and you could not come back."
-    tail = "Until you do, you play on."
-    context = {"paragraphs": [text], "quoted": [], "word": "confirm", "tail": tail}
-    exchange.answer("confirm", False, _issue(exchange, Purpose.RESIGN), **context)
+    why = "You asked to resign. A bot would take your seat, and you could not come back."
+    ask(exchange, Purpose.RESIGN, None, why, "Until you do, you play on.")
 
 
 def ask_to_add_address(exchange: Exchange, typed: str) -> None:
-    """The new address must answer, or a player could sign up a stranger for their mail."""
-    email = read_address(typed)
-    if people.is_our_own(exchange.work, email):
-        raise Refusal(f"{email} is the service's own address.")
-    token = tokens.issue(exchange.work, Purpose.ADD_ADDRESS, exchange.person, subject=email)
-    text = "A player of Dune by mail has asked to add this address to their own."
-    tail = "If that was not you, do nothing."
-    context = {"paragraphs": [text], "quoted": [], "word": "confirm", "tail": tail, "to": email}
-    # It counts against the cap on answers, and one that is another player's gets nothing.
-    if not people.find_address(exchange.work, email):
-        capped = outbox.Answering(None)
-        outbox.queue(
-            exchange.work, "confirm", exchange.person, context, token=token, answering=capped
-        )
-    exchange.said.append(f"Unless it is registered already, {email} is asked to confirm.")
+    accounts.ask_to_add_address(exchange.work, exchange.person, typed)
+    exchange.said.append(
+        f"Unless it is registered already, {read_address(typed)} is asked to confirm."
+    )
 
 
 def converse(exchange: Exchange) -> Verdict:
@@ -89,6 +89,9 @@ def _confirm(exchange: Exchange, token: Token) -> Verdict:
         seats.resign(exchange.match, token.tenure)
         exchange.said.append("You have resigned, and a bot has taken your seat.")
         exchange.answer("notice", token=token, farewell=True)
+    elif token.purpose == Purpose.HELD_PRESS:
+        exchange.said.append(press.send(*exchange.seated, *json.loads(token.subject or "")))
+        exchange.answer("notice")
     elif token.purpose == Purpose.ADD_ADDRESS:
         people.add_address(work, token.person, token.subject or "")
         exchange.address = people.find_address(work, token.subject or "")

@@ -1,72 +1,84 @@
 """A player's reply in a game that has begun."""
 
+from functools import partial
 from typing import Any
 
 from engine import OrderError
 from engine.decisions import sheets
 from pbem.errors import Refusal
-from pbem.games import orders, people, tokens
-from pbem.games.match import Match
-from pbem.mail.incoming import confirmations, personal
+from pbem.games import absences, bots, intents, orders, people, tokens
+from pbem.mail.incoming import confirmations, personal, pressroom, timekeeping
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.outgoing import receipts
-from pbem.store.models import Purpose, Request, Status, Tenure
+from pbem.store.models import Purpose, Status
 
 _ABOUT_THE_WAIT = ("cancel", "wait", "go")
 
 
-def _seated(exchange: Exchange) -> tuple[Match, Tenure]:
-    assert exchange.match and exchange.tenure
-    return exchange.match, exchange.tenure
-
-
 def reset(exchange: Exchange, _: str) -> None:
-    tokens.revoke_all(exchange.work, _seated(exchange)[1])
+    tokens.revoke_all(exchange.work, exchange.seated[1])
     exchange.said.append(
         "Your old reply addresses and links are dead. Answer this mail from now on."
     )
 
 
 def resign(exchange: Exchange, _: str) -> None:
-    if _seated(exchange)[0].game.status != Status.RUNNING:
+    if exchange.seated[0].game.status != Status.RUNNING:
         raise Refusal("The game is over.")
     confirmations.ask_to_resign(exchange)
 
 
-def not_offered(exchange: Exchange, _: str) -> None:
-    raise Refusal("This service does not offer it.")
+def hint(exchange: Exchange, _: str) -> None:
+    match, tenure = exchange.seated
+    exchange.answer("hint", advice=bots.hint(match, tenure.seat), paragraphs=[])
+
+
+def withdraw(exchange: Exchange, which: str) -> None:
+    exchange.said.append(intents.withdraw(*exchange.seated, which))
 
 
 _HANDLERS: dict[str, personal.Handler] = {
     **personal.HANDLERS,
     "reset": reset,
     "resign": resign,
-    "press": not_offered,
-    "vacation": not_offered,
+    "hint": hint,
+    "withdraw": withdraw,
+    "press": pressroom.write,
+    "mute": pressroom.mute,
+    "unmute": partial(pressroom.mute, muted=False),
+    "extend": timekeeping.extend,
+    "pause": timekeeping.pause,
+    "resume": timekeeping.resume,
+    "agree": partial(timekeeping.vote, agrees=True),
+    "disagree": partial(timekeeping.vote, agrees=False),
 }
 
 
 def converse(exchange: Exchange) -> Verdict:
-    match, tenure = _seated(exchange)
+    match, tenure = exchange.seated
     typed, token = exchange.typed, exchange.token
     assert token
-    is_open = token.purpose == Purpose.PLAY and token.wait_id == match.game.open_wait_id
-    request = match.request(tenure.seat) if is_open else None
+    is_open = token.purpose == Purpose.PLAY and token.wait_id == (match.game.open_wait_id or 0)
     named = [command.name for command in typed.commands]
-    if not _holds_orders(exchange) and not set(named) & set(_ABOUT_THE_WAIT) and named:
+    holds_orders = bool(named or not is_open or not match.request(tenure.seat)) and _holds_orders(
+        exchange
+    )
+    if not holds_orders and not set(named) & set(_ABOUT_THE_WAIT) and named:
         _obey(exchange)
         if typed.has("status") or typed.has("reset"):
             exchange.answer("status")
         elif exchange.said:
             exchange.answer("notice")
         return Verdict("commands", ", ".join(named))
-    if request is None:
-        return _too_late(exchange, is_open)
-    return _take_orders(exchange, request)
+    if is_open and (holds_orders or match.request(tenure.seat)):
+        return _take_orders(exchange)
+    if holds_orders and absences.welcome_back(match, tenure):
+        exchange.said.append("Welcome back: the seat is yours again.")
+    return _too_late(exchange, is_open)
 
 
 def _holds_orders(exchange: Exchange) -> bool:
-    match, tenure = _seated(exchange)
+    match, tenure = exchange.seated
     try:
         return bool(sheets.read(match.view(tenure.seat), exchange.typed.rest).written)
     except OrderError:
@@ -86,7 +98,7 @@ def _obey(exchange: Exchange) -> None:
 
 def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
     """A reply to a closed wait is never applied to anything."""
-    match, _ = _seated(exchange)
+    match, _ = exchange.seated
     wait = exchange.token.wait if exchange.token and not is_open else None
     if match.game.status != Status.RUNNING:
         why = "the game is over"
@@ -100,9 +112,10 @@ def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
     return Verdict("late" if not is_open else "not_asked", why)
 
 
-def _take_orders(exchange: Exchange, request: Request) -> Verdict:
-    match, tenure = _seated(exchange)
-    first_answer = orders.is_untouched(request)
+def _take_orders(exchange: Exchange) -> Verdict:
+    match, tenure = exchange.seated
+    request = match.request(tenure.seat)
+    first_answer = request is not None and orders.is_untouched(request)
     receipt: dict[str, Any]
     try:
         receipt = _apply(exchange)
@@ -114,20 +127,21 @@ def _take_orders(exchange: Exchange, request: Request) -> Verdict:
         receipt = {"result": "refused", "why": str(refusal)}
         verdict = Verdict("refused", str(refusal))
     _obey(exchange)
-    earned = first_answer and bool(request.answered_at)
-    exchange.answer("receipt", earned, **receipts.context(match, tenure, request, receipt))
+    earned = first_answer and bool(request and request.answered_at)
+    exchange.answer("receipt", earned, **receipts.context(match, tenure, receipt))
     if exchange.typed.has("status"):
         exchange.answer("status", paragraphs=[])
     return verdict
 
 
 def _apply(exchange: Exchange) -> dict[str, Any]:
-    match, tenure = _seated(exchange)
+    match, tenure = exchange.seated
     seat, typed, stamp = tenure.seat, exchange.typed, exchange.stamp
     reading = sheets.read(match.view(seat), typed.rest)
     result, notes = "none", []
     if reading.written:
-        result, notes = "taken", orders.submit(match, seat, reading, stamp, typed.has("cancel"))
+        taken = orders.take(match, tenure, reading, stamp, typed.has("cancel"))
+        result, notes = "taken" if taken.now else "kept", taken.notes
     elif typed.has("cancel"):
         orders.cancel(match, seat, stamp)
         result = "cancelled"

@@ -30,7 +30,7 @@ _FURNITURE = re.compile(r"<?(?:https?://|mailto:)[^\s>]*>?|\[(?:image|cid):[^\]\
 _LINK = re.compile(r'(?:https?://|mailto:)[^\s>"]*')
 _ALT = re.compile(r'<img [^>]*?alt="([^"]*)"')
 _MARKED = re.compile(r"\s*>")
-_JOINING = "to in at no use all free none drawn always"
+_JOINING = "to in at no use all free none drawn always next round not is or more anyone i have hold"
 
 Word = tuple[str, int, int, int]  # its plain form, line, start and end
 
@@ -79,7 +79,8 @@ def _versions(mail: str) -> list[list[list[str]]]:
 class Echoes:
     """`sent` holds each mail as the outbox keeps it: its text, a form feed, and its HTML."""
 
-    def __init__(self, sent: Iterable[str], pack: Pack | None) -> None:
+    def __init__(self, sent: Iterable[str], pack: Pack | None, least: int = _LEAST_PROSE) -> None:
+        self._least = least
         self._order_words = _order_words(pack)
         self._ours: list[str] = []
         self._lines = self._links = ""
@@ -101,7 +102,7 @@ class Echoes:
             starts = self._starts.get(tuple(words[at : at + _SEED]), [])[:_MOST_STARTS]
             lengths = {start: self._run(words, at, start) for start in starts}
             length = max(lengths.values(), default=0)
-            if sum(map(self._is_prose, words[at : at + length])) >= _LEAST_PROSE:
+            if sum(map(self._is_prose, words[at : at + length])) >= self._least:
                 ends = [start + length for start in starts if lengths[start] == length]
                 runs.append(_Run(at, at + length, ends))
                 at += length - _SEED + 1

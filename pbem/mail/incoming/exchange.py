@@ -16,6 +16,7 @@ from pbem.service import Work
 from pbem.store.models import Address, Inbound, Outbound, Person, Tenure, Token
 
 _MOST_QUOTED = 6
+_LEAST_QUOTED_PRESS = 10
 # A longer text may hold a mail that was pasted from another wait or game.
 _LONGEST_TYPED = 200
 
@@ -49,6 +50,11 @@ class Exchange:
         return self.token.tenure if self.token else None
 
     @property
+    def seated(self) -> tuple[Match, Tenure]:
+        assert self.match and self.tenure
+        return self.match, self.tenure
+
+    @property
     def stamp(self) -> Stamp:
         return Stamp(self.inbound.received_at, self.letter.written_at)
 
@@ -60,6 +66,12 @@ class Exchange:
         if echoes.may_echo(letter, pack):
             text = echoes.typed_text(letter, echoes.Echoes(self._quotable(), pack))
         return text if commands.has_words(text) else self._typed_subject()
+
+    @cached_property
+    def press_text(self) -> str:
+        """People repeat each other's phrases, so only a long run counts as a quote here."""
+        ours = echoes.Echoes(self._quotable(), self.seated[0].pack, _LEAST_QUOTED_PRESS)
+        return echoes.typed_text(self.letter, ours)
 
     @cached_property
     def typed(self) -> commands.Typed:
@@ -81,6 +93,8 @@ class Exchange:
     def _typed_subject(self) -> str:
         """All of our own subjects have a [tag], or are the service's name alone."""
         subject = self.letter.subject
+        if f"[{SERVICE_NAME}]" in subject or "] Press: " in subject or "] For the " in subject:
+            return ""
         if SERVICE_NAME in subject:
             return subject.rpartition(SERVICE_NAME)[2].strip(" :-")
         return commands.without_prefixes(subject.rpartition("]")[2])

@@ -8,7 +8,7 @@ from pbem.addresses import plain
 from pbem.clock import read_zone
 from pbem.errors import Refusal
 from pbem.games import people, reachability
-from pbem.mail.incoming import confirmations
+from pbem.mail.incoming import confirmations, hosting, timekeeping
 from pbem.mail.incoming.exchange import Exchange
 
 Handler = Callable[[Exchange, str], None]
@@ -40,7 +40,7 @@ def unsubscribe(exchange: Exchange, _: str) -> None:
 
 
 # Anyone can write a From line, so only these are taken without a token.
-HARMLESS = ("status", "help", "rules")
+HARMLESS = ("status", "help", "rules", "games", "desk")
 HANDLERS: dict[str, Handler] = {
     "rules": rules,
     "time zone": time_zone,
@@ -48,6 +48,13 @@ HANDLERS: dict[str, Handler] = {
     "add address": confirmations.ask_to_add_address,
     "remove address": remove_address,
     "unsubscribe": unsubscribe,
+    "vacation": timekeeping.vacation,
+    "games": hosting.games,
+    "new game": hosting.new_game,
+    "join": hosting.join,
+    "substitute": hosting.substitute,
+    "mod": hosting.moderate,
+    "desk": hosting.show_desk,
 }
 
 
@@ -58,6 +65,7 @@ def obey(exchange: Exchange, handlers: dict[str, Handler]) -> None:
             if command in handlers:
                 handlers[command](exchange, argument)
         except Refusal as refusal:
-            exchange.said.append(f'"{command}" was not done. {refusal}')
+            said = "cancel" if command == "withdraw" else command
+            exchange.said.append(f'"{said}" was not done. {refusal}')
     if exchange.typed.has("help"):
         exchange.answer("help", paragraphs=[])

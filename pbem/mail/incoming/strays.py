@@ -3,12 +3,12 @@
 import re
 
 from pbem.errors import Refusal
-from pbem.games import invitations, reachability
+from pbem.games import invitations, reachability, tokens
 from pbem.games.match import Match
 from pbem.mail.incoming import commands, confirmations, personal
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.outgoing import outbox
-from pbem.store.models import Status
+from pbem.store.models import Purpose, Status
 
 _DOUBT = re.compile(
     r"\b(?:no(?! problem| worries)|not|nope|never|can['’]?t(?! wait)|cannot|won['’]?t|don['’]?t"
@@ -18,12 +18,12 @@ _DOUBT = re.compile(
 
 
 def converse(exchange: Exchange) -> Verdict:
-    """A registered address has written without a token."""
+    """A person has written without a game's token: with a personal one, or with none."""
     named = [command.name for command in exchange.typed.commands]
     sensitive = [
         name for name in named if name in personal.HANDLERS and name not in personal.HARMLESS
     ]
-    if sensitive and not exchange.inbound.approved:
+    if sensitive and not (exchange.token or exchange.inbound.approved):
         return confirmations.hold(exchange)
     personal.obey(exchange, personal.HANDLERS)
     if "status" in named and not _send_status(exchange):
@@ -31,12 +31,14 @@ def converse(exchange: Exchange) -> Verdict:
     understood = sensitive or set(named) & set(personal.HARMLESS)
     if not understood:
         exchange.said.append(
-            "Nothing was changed: this mail does not answer any of ours, so I cannot tell which "
+            "Nothing was changed: this mail answers no prompt, so I cannot tell which "
             'game it is for. Answer the newest mail of your game. Reply "status" to get it '
             'again, or "help" for what else I understand.'
         )
     if exchange.said:
-        exchange.answer("notice")
+        # The answer goes to the person's own address, so a reply to it needs no approval.
+        personal_token = tokens.issue(exchange.work, Purpose.PERSONAL, exchange.person)
+        exchange.answer("notice", token=exchange.token or personal_token)
     return Verdict("commands", ", ".join(named)) if understood else Verdict("no_token", "no token")
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pbem.games import people, reachability, tokens
 from pbem.games.match import Match
-from pbem.mail.incoming import bounces, confirmations, conversation, strays
+from pbem.mail.incoming import bounces, confirmations, conversation, pressroom, strays
 from pbem.mail.incoming.authentication import is_forged
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.outgoing import outbox
@@ -99,7 +99,10 @@ def stranger(exchange: Exchange) -> Verdict | None:
         return None
     if token.purpose == Purpose.ADD_ADDRESS and token.subject == exchange.letter.sender:
         return None
-    if token.purpose not in (Purpose.PLAY, Purpose.INVITATION) or not exchange.letter.sender:
+    if (
+        token.purpose not in (Purpose.PLAY, Purpose.INVITATION, Purpose.PRESS)
+        or not exchange.letter.sender
+    ):
         return Verdict("unknown_sender", "the sender is not the token's owner")
     return confirmations.hold(exchange)
 
@@ -128,8 +131,12 @@ def triage(exchange: Exchange) -> Verdict:
         if verdict := rule(exchange):
             return verdict
     token = exchange.token
-    if token is None:
+    if token is None or token.purpose == Purpose.PERSONAL:
         return strays.converse(exchange)
+    if token.purpose == Purpose.PRESS and exchange.letter.subject.lower() != "unsubscribe":
+        return pressroom.converse(exchange)
+    if token.purpose == Purpose.PRESS:
+        return conversation.converse(exchange)
     resets = token.tenure and exchange.typed.has("reset")
     if token.purpose not in (Purpose.PLAY, Purpose.INVITATION) and not resets:
         return confirmations.converse(exchange)

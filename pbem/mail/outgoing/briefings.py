@@ -11,7 +11,7 @@ from engine.report import briefing
 from engine.view import View
 from engine.wording import listed
 from pbem.clock import due_text, span_text, time_text
-from pbem.games import deadlines, history, orders, people, seats
+from pbem.games import deadlines, history, intents, orders, people, seats
 from pbem.games.match import Match
 from pbem.store.models import Invitation, Request, Seat, Status, Tenure
 
@@ -36,13 +36,24 @@ def asked(match: Match, request: Request, zone: str) -> dict[str, Any]:
     return {
         "round": view.public.round,
         "task": briefing.task(view),
-        "due": due_text(deadlines.stated_deadline(match, request), zone, match.work.now),
+        "due": _due(match, request, zone),
+        "ahead": briefing.sheet_lines(view, sheet) if sheet and not request.answered_at else None,
         "example": [str(order) for order in sheets.example(view)],
         "several": len(set(view.slots) - {Slot.CARDS}) > 1,
         "can_pass": all(DECISIONS[slot].nothing for slot in view.slots),
-        "default": briefing.defaults(view),
+        "default": briefing.defaults(view, sheet if not request.answered_at else {}),
         "standing": briefing.sheet_lines(view, sheet) if request.answered_at else None,
     }
+
+
+def _due(match: Match, request: Request, zone: str) -> str:
+    now, deadline = match.work.now, deadlines.stated_deadline(match, request)
+    if match.game.paused_at:
+        return "some time after the pause ends"
+    due = due_text(deadline, zone, now)
+    if grace := deadlines.grace(match, request):
+        return f"{due}; your time bank covers you until {time_text(deadline + grace, zone)}"
+    return due
 
 
 def welcome(match: Match, seat: Seat) -> dict[str, Any]:
@@ -57,6 +68,7 @@ def welcome(match: Match, seat: Seat) -> dict[str, Any]:
             (text for t, text in briefing.ABILITIES.items() if t in traits), empty=""
         ),
         "deadline": span_text(match.terms.deadline),
+        "terms": match.terms,
         "roster": seats.roster(match),
         "operator_plays": match.name(operator[0]) if operator else None,
         "seed_hash": seed_hash(bytes.fromhex(match.game.seed)),
@@ -67,7 +79,9 @@ def invitation_context(match: Match, invitation: Invitation) -> dict[str, Any]:
     return {
         "faction": match.name(invitation.seat),
         "seats": len(match.game.seats),
-        "host": match.game.moderator.name if match.game.moderator else "",
+        "host": match.game.moderator.name
+        if match.game.moderator and not match.terms.anonymous
+        else "",
         "expires": time_text(invitation.expires_at, invitation.person.time_zone),
         "welcome": welcome(match, invitation.seat),
     }
@@ -97,6 +111,7 @@ def briefing_context(
         "asked": asked(match, request, tenure.person.time_zone) if request else None,
         "awaited": listed(f"the {match.setting.name(key)}" for key in view.public.requests),
         "welcome": None if tenure.told else welcome(match, seat),
+        "intents": intents.listing(match, tenure),
         "ending": None,
     }
     if game.status != Status.RUNNING:

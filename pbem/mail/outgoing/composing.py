@@ -51,7 +51,9 @@ def compose(work: Work, mail: Outbound) -> Draft:
     recipient = mail.context.get("to") or (
         address.email if address and not address.paused_at else ""
     )
-    draft = Draft(recipient, SERVICE_NAME, _subject(match, mail), work.now)
+    draft = Draft(
+        recipient, mail.context.get("sender_name", SERVICE_NAME), _subject(match, mail), work.now
+    )
     kind, context = mail.kind, dict(mail.context)
     if tenure and tenure.ended_at and not context.get("farewell"):
         raise Stale("the seat has changed hands")
@@ -69,7 +71,7 @@ def compose(work: Work, mail: Outbound) -> Draft:
             raise Stale(f"the invitation is {mail.token.invitation.answer}")
         context |= briefings.invitation_context(match, mail.token.invitation)
     elif tenure and mail.token and mail.token.revoked_at and not tenure.ended_at:
-        mail.token = tokens.for_wait(work, tenure, mail.token.wait_id)
+        mail.token = tokens.renew(work, mail.token)
     work.db.flush()
     unsubscribe = unsubscribe_link(settings, address) if address else None
     context |= _frame(settings, mail, draft.subject) | {"unsubscribe": unsubscribe}

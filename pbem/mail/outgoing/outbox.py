@@ -105,3 +105,9 @@ def tell(
     match: Match, tenure: Tenure, paragraphs: list[str], answering: Answering | None = None
 ) -> None:
     to_player(match, tenure, "notice", {"paragraphs": paragraphs}, answering)
+
+
+def tell_all(match: Match, notice: str, but: Tenure | None = None) -> None:
+    for tenure in match.players:
+        if tenure is not but:
+            tell(match, tenure, [notice])

@@ -5,10 +5,10 @@ from typing import Any
 from engine import OrderError, read_orders
 from pbem.addresses import plain
 from pbem.clock import span_text
-from pbem.games import deadlines
+from pbem.games import deadlines, intents
 from pbem.games.match import Match
 from pbem.mail.outgoing import briefings
-from pbem.store.models import Request, Tenure
+from pbem.store.models import Tenure
 
 _MOST_LEFT = 8
 
@@ -35,22 +35,21 @@ def _mended(match: Match, error: OrderError, text: str) -> list[str]:
     return [str(order) for order in reading.orders]
 
 
-def context(
-    match: Match, tenure: Tenure, request: Request, outcome: dict[str, Any]
-) -> dict[str, Any]:
-    """`outcome["result"]` is taken, cancelled, noted, none, error or refused."""
+def context(match: Match, tenure: Tenure, outcome: dict[str, Any]) -> dict[str, Any]:
+    """`outcome["result"]` is taken, kept, cancelled, noted, none, error or refused."""
     assert tenure.person
-    left, settle = outcome.get("left", []), match.terms.settle
-    closes = (
-        None if deadlines.unanswered(request.wait) else deadlines.closes_at(match, request.wait)
-    )
+    request, left, settle = match.request(tenure.seat), outcome.get("left", []), match.terms.settle
+    all_in = request is not None and not deadlines.unanswered(request.wait)
+    closes = deadlines.closes_at(match, request.wait) if request and all_in else None
+    hold = request.hold if request else None
     return {
         "notes": [],
         **outcome,
         "left": [plain(line, 70) for line in left[:_MOST_LEFT]],
         "more_left": max(0, len(left) - _MOST_LEFT),
-        "asked": briefings.asked(match, request, tenure.person.time_zone),
-        "hold": request.hold,
+        "asked": briefings.asked(match, request, tenure.person.time_zone) if request else None,
+        "intents": intents.listing(match, tenure),
+        "hold": hold,
         "closing": closes is not None and closes <= match.work.now,
-        "settle": span_text(settle) if settle and request.hold != "go" else None,
+        "settle": span_text(settle) if settle and hold != "go" else None,
     }

@@ -173,4 +173,6 @@ def _give_up(work: Work, mail: Outbound, trouble: Exception) -> None:
 
 def _finish(mail: Outbound, outcome: str, reason: str | None) -> None:
     mail.due_at, mail.outcome, mail.reason = None, outcome, reason
+    if mail.kind == "sign_in":  # its link is kept nowhere but as a hash
+        mail.context, mail.sent_text = {}, None
     log.info("mail %d (%s) %s%s", mail.id, mail.kind, outcome, f": {reason}" if reason else "")

@@ -25,6 +25,7 @@ FRAME = {
     "map_id": composing.MAP_ID,
     "unsubscribe": "https://dune.test/unsubscribe/1-de5dc139257bdeb63facfde4",
     "paragraphs": [],
+    "intents": [(1, "always revive free"), (2, "round 3: if Fremen in Basin: ship 2 to Carthag")],
 }
 
 
@@ -46,8 +47,9 @@ def _asked(view):
     match = SimpleNamespace(
         view=lambda seat: view, setting=view.setting, terms=Terms(), work=SimpleNamespace(now=START)
     )
+    match.game, seat = SimpleNamespace(paused_at=None), SimpleNamespace(tenure=None)
     wait = SimpleNamespace(deadline_at=START + timedelta(days=1))
-    request = SimpleNamespace(seat=None, orders={}, answered_at=None, prompted_at=START, wait=wait)
+    request = SimpleNamespace(seat=seat, orders={}, answered_at=None, prompted_at=START, wait=wait)
     return briefings.asked(match, request, "UTC")
 
 
@@ -79,10 +81,14 @@ def club_mails(folder, office):
             "status": "status",
             "waiting": "wait",
             "help": "help",
+            "hint": "hint",
+            "kept": "always buy 0\nnext round: ship 2 to Carthag",
             "rules": "rules storm",
             "resign": "resign",
         }.items():
             found[name] = club.reply(ANN, typed, prompt)
+        club.reply(ANN, "extend 1 hour", prompt)
+        found["motion"] = club.last(BOB)
         found["held"] = club.reply(ANN, "ship 1 to Carthag\nreset", prompt, From="x@else.test")
         found["notice"] = club.deliver(club.compose(ANN, "Hello"))[0]
         club.later(hours=19)

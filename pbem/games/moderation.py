@@ -1,0 +1,283 @@
+"""What a moderator can do to a game. One language serves mail, web and command line.
+
+Every act goes in the game's log. A moderator who plays gets nothing that would help them play.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sqlalchemy import select
+
+from engine import OrderError
+from engine.decisions import sheets
+from engine.report import briefing
+from pbem.addresses import plain, read_mailbox
+from pbem.clock import read_span, span_text
+from pbem.errors import Refusal
+from pbem.games import (
+    alerts,
+    endings,
+    history,
+    invitations,
+    motions,
+    orders,
+    pauses,
+    people,
+    revisions,
+    seats,
+    substitutes,
+    tokens,
+)
+from pbem.games.creation import read_entrant
+from pbem.games.limits import Limit
+from pbem.games.match import Match
+from pbem.mail.outgoing import outbox
+from pbem.mail.reading import read_letter
+from pbem.store.models import Inbound, Person, Status
+
+ACTS = {
+    "pause": "pause",
+    "resume": "resume",
+    "extend": "extend 2 days",
+    "force": "force",
+    "order": "order Fremen: deploy 5",
+    "broadcast": "broadcast We start again on Monday.",
+    "replace": "replace Fremen [with bot | with ann@example.org]",
+    "rollback": "rollback 7 because REASON",
+    "correct": "correct Fremen spice 7 because REASON",
+    "end": "end because REASON",
+    "abandon": "abandon because REASON",
+    "secrets": "secrets",
+    "mail": "mail 123",
+}
+# Most acts send mail to everyone at the table.
+_ACTS_A_DAY = Limit("acts as a moderator in one game", 60, read_span("1d"))
+
+
+@dataclass(frozen=True)
+class Moderator:
+    title: str
+    person: Person | None
+    plays: bool
+
+    @classmethod
+    def of(cls, match: Match, person: Person | None) -> Self:
+        """Raises `Refusal` for a person with no say in this game."""
+        game = match.game
+        if person and person.id == game.moderator_id:
+            title = "The moderator"
+        elif person and person.id == game.campaign_moderator_id:
+            title = "The campaign's moderator"
+        elif person and people.is_operator(match.work, person):
+            title = "The operator"
+        else:
+            raise Refusal(f"You do not moderate game {game.id}.")
+        return cls(title, person, match.tenure_of(person) is not None)
+
+    @classmethod
+    def operator(cls, match: Match) -> Self:
+        """Whoever is at the command line."""
+        address = people.find_address(match.work, match.work.settings.operator or "")
+        person = address.person if address else None
+        return cls("The operator", person, match.tenure_of(person) is not None)
+
+
+def moderates(match: Match, person: Person | None) -> bool:
+    try:
+        Moderator.of(match, person)
+    except Refusal:
+        return False
+    return True
+
+
+def act(match: Match, moderator: Moderator, text: str) -> list[str]:
+    """Returns what to tell the moderator. After a `Refusal`, nothing has changed."""
+    name, _, rest = text.strip().replace("roll back", "rollback", 1).partition(" ")
+    name = name.lower().rstrip(":")
+    if name not in ACTS:
+        raise Refusal(f"A moderator can write: {'; '.join(ACTS.values())}.")
+    if name not in ("mail", "secrets", "broadcast"):
+        pauses.open_wait(match)
+    with match.work.db.begin_nested():
+        _ACTS_A_DAY.spend(match.work, match.game.id)
+        do: Callable[[str], str | list[str]] = getattr(_Acts(match, moderator, name), name)
+        result = do(rest.strip())
+    return [result] if isinstance(result, str) else result
+
+
+def look(match: Match, moderator: Moderator, what: str) -> None:
+    """Seeing more than the public view of a live game is an act that the players hear of."""
+    if match.game.status in (Status.INVITING, Status.RUNNING):
+        if moderator.plays:
+            raise Refusal("You play in this game, so you cannot see its secrets or its mail.")
+        outbox.tell_all(match, history.log_act(match, moderator.title, f"looked at {what}"))
+
+
+class _Acts:
+    def __init__(self, match: Match, moderator: Moderator, name: str) -> None:
+        self.match, self.moderator = match, moderator
+        self.misread = Refusal(f'Write it like this: "{ACTS[name]}".')
+
+    def log(self, what: str) -> str:
+        return history.log_act(self.match, self.moderator.title, what)
+
+    def with_reason(self, rest: str) -> tuple[str, str]:
+        what, *reason = re.split(r"\bbecause\b:?", rest, maxsplit=1, flags=re.IGNORECASE)
+        if not reason or not plain(reason[0], 500):
+            raise self.misread
+        return what.strip(" ,"), plain(reason[0], 500)
+
+    def alone(self, rest: str) -> None:
+        if rest:
+            raise self.misread
+
+    def pause(self, rest: str) -> str:
+        self.alone(rest)
+        pauses.pause(self.match, by_moderator=True)
+        return self.log("paused the game")
+
+    def resume(self, rest: str) -> str:
+        self.alone(rest)
+        pauses.resume(self.match, by_moderator=True)
+        return self.log("resumed the game")
+
+    def extend(self, rest: str) -> str:
+        span = read_span(rest.removeprefix("by "))
+        pauses.extend(self.match, span, capped=False)
+        return self.log(f"extended the deadline by {span_text(span)}")
+
+    def force(self, rest: str) -> str:
+        self.alone(rest.removeprefix("deadline"))
+        if self.match.game.paused_at:
+            raise Refusal("The game is paused; resume it first.")
+        pauses.open_wait(self.match).forced = True
+        self.match.wake()
+        return self.log("forced the deadline")
+
+    def order(self, rest: str) -> str:
+        faction, colon, text = rest.removeprefix("for ").partition(":")
+        if not colon:
+            raise self.misread
+        match = self.match
+        seat = match.seat(faction.strip())
+        if self.moderator.plays or not (seat.tenure and seat.tenure.person):
+            raise Refusal("Only a moderator who does not play can order, and only for a person.")
+        try:
+            reading = sheets.read(match.view(seat), text)
+            if reading.talk or not reading.written:
+                raise self.misread
+            orders.submit(match, seat, reading, orders.Stamp(match.work.now))
+        except OrderError as error:
+            # The whole message could name cards in the hand, and no look at them is on record.
+            rule = f" (rule {error.rule})" if error.rule else ""
+            raise Refusal(f'"{error.line}" is {error.fault}{rule}.') from None
+        notice = self.log(f"entered orders for the {match.name(seat)}")
+        outbox.brief(match, seat.tenure, "status", paragraphs=[notice])
+        return notice
+
+    def broadcast(self, rest: str) -> str:
+        if not (text := plain(rest, 4000)):
+            raise self.misread
+        outbox.tell_all(self.match, notice := self.log(f'wrote to everyone: "{text}"'))
+        return notice
+
+    def replace(self, rest: str) -> str:
+        match, work = self.match, self.match.work
+        faction, _, who = (part.strip() for part in rest.partition(" with "))
+        seat = match.seat(faction)
+        entrant = read_entrant(who, match.pack) if who else None
+        person = None if entrant else substitutes.next_for(match)
+        if entrant and entrant.mailbox:
+            person = people.register(work, read_mailbox(who))
+        bot = entrant.bot if entrant else None
+        if person is None and bot is None:
+            raise Refusal('Nobody is on the waiting list. Add "with bot" or "with" an address.')
+        if person and (
+            substitutes.has_sat_in(match, person) and seat.tenures[0].person is not person
+        ):
+            raise Refusal("That person has played another seat of this game.")
+        willing = person if person and substitutes.is_listed(work, person) else None
+        if person and not willing and not any(t.seat is not seat for t in match.players):
+            raise Refusal('Only bots would be left. First have that person send "substitute on".')
+        notice = self.log(f"replaced the player of the {match.name(seat)}")
+        if (leaver := seat.tenure) and leaver.person:
+            alerts.clear(work, f"minded:{leaver.id}")
+            context = {"paragraphs": [notice, "The seat is no longer yours."], "farewell": True}
+            outbox.queue(work, "notice", leaver.person, context, game=match.game, tenure=leaver)
+        invitations.withdraw(match, seat)
+        seats.take_seat(match, seat, willing, None if willing else bot or seats.STAND_IN)
+        if willing:
+            substitutes.strike(work, willing)
+        elif person:
+            invitations.invite(match, seat, person)
+            return f"{notice} A bot holds the seat until the invitation is accepted."
+        return notice
+
+    def rollback(self, rest: str) -> str:
+        target, reason = self.with_reason(rest)
+        digits = target.removeprefix("to ").removeprefix("decision ")
+        wait = revisions.find_wait(
+            self.match, int(digits) if digits.isdecimal() and not digits[6:] else 0
+        )
+        where = revisions.describe(self.match, wait)
+        terms = {"wait": wait.number, "reason": reason, "actor": self.moderator.title}
+        if self.moderator.plays or revisions.reveals_secrets(self.match, wait):
+            return self.propose("rollback", f"to go back to {where} ({reason})", terms)
+        revisions.roll_back(self.match, wait.number, reason, self.moderator.title)
+        return f"The game is back at {where}."
+
+    def correct(self, rest: str) -> str:
+        text, reason = self.with_reason(rest)
+        text = plain(text, 100)
+        change = revisions.check_correction(self.match, text)
+        if self.moderator.plays:
+            terms = {"text": text, "reason": reason, "actor": self.moderator.title}
+            return self.propose("correct", f"to correct {change} ({reason})", terms)
+        revisions.correct(self.match, text, reason, self.moderator.title)
+        return f"Corrected {change}."
+
+    def propose(self, kind: str, text: str, terms: dict[str, Any]) -> str:
+        mover = self.match.tenure_of(self.moderator.person)
+        return motions.propose(self.match, mover, kind, text, terms, by=self.moderator.title)
+
+    def end(self, rest: str) -> str:
+        extra, reason = self.with_reason(rest)
+        self.alone(extra)
+        notice = self.log("ended the game")
+        endings.conclude(self.match, reason)
+        return notice
+
+    def abandon(self, rest: str) -> str:
+        extra, reason = self.with_reason(rest)
+        self.alone(extra)
+        notice = self.log(f"abandoned the game: {reason}")
+        endings.finish(self.match, Status.CANCELLED)
+        return notice
+
+    def secrets(self, rest: str) -> list[str]:
+        self.alone(rest)
+        views = [(self.match.name(seat), self.match.view(seat)) for seat in self.match.game.seats]
+        look(self.match, self.moderator, "every faction's secrets")
+        return [
+            f"{name}, {title.lower()}: {'; '.join(lines)}"
+            for name, view in views
+            for title, lines in briefing.secrets(view)
+        ]
+
+    def mail(self, rest: str) -> list[str]:
+        """What was typed. The quote is left out: its links would let one act as the player."""
+        if not rest.isdecimal() or rest[9:]:
+            raise self.misread
+        ours = (Inbound.id == int(rest), Inbound.game_id == self.match.game.id)
+        inbound = self.match.work.db.scalar(select(Inbound).where(*ours))
+        if inbound is None or inbound.raw is None:
+            raise Refusal(f"This game has no stored mail {rest}.")
+        letter = read_letter(inbound.raw)
+        is_press = "press" in f"{inbound.outcome} {inbound.reason} {letter.text}".lower()
+        if is_press and not self.match.terms.moderator_reads_press:
+            raise Refusal("That mail may hold private press, which this game keeps from you.")
+        look(self.match, self.moderator, f"the text of incoming mail {inbound.id}")
+        typed = [tokens.scrubbed(line) for line in letter.text.splitlines() if line.strip()]
+        return [f"Mail {inbound.id} was {inbound.outcome}: {inbound.reason}.", *typed[:60]]

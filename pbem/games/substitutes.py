@@ -1,0 +1,36 @@
+"""The waiting list of people who would take over a seat."""
+
+from sqlalchemy import delete, select
+
+from pbem.games.match import Match
+from pbem.service import Work
+from pbem.store.models import Person, Substitute
+
+
+def is_listed(work: Work, person: Person) -> bool:
+    return bool(work.db.scalar(select(Substitute.id).where(Substitute.person_id == person.id)))
+
+
+def enlist(work: Work, person: Person) -> None:
+    if not is_listed(work, person):
+        work.db.add(Substitute(person=person))
+
+
+def strike(work: Work, person: Person) -> None:
+    work.db.execute(delete(Substitute).where(Substitute.person_id == person.id))
+
+
+def has_sat_in(match: Match, person: Person) -> bool:
+    """One who has, knows another seat's secrets."""
+    return any(t.person_id == person.id for seat in match.game.seats for t in seat.tenures)
+
+
+def next_for(match: Match) -> Person | None:
+    """The longest waiting who can be reached, and knows nothing of this game."""
+    game = match.game
+    for waiting in match.work.db.scalars(select(Substitute).order_by(Substitute.id).limit(200)):
+        person = waiting.person
+        moderates = person.id in (game.moderator_id, game.campaign_moderator_id)
+        if person.mailbox and not moderates and not has_sat_in(match, person):
+            return person
+    return None

@@ -1,0 +1,66 @@
+"""Press by mail: `press to …` in a reply, and the reply to press, which is never an order."""
+
+import json
+
+from pbem.errors import Refusal
+from pbem.games import press
+from pbem.mail.incoming import commands, confirmations
+from pbem.mail.incoming.exchange import Exchange, Verdict
+from pbem.store.models import Purpose
+
+
+def write(exchange: Exchange, typed: str) -> None:
+    """`typed` is all that followed "press to"."""
+    match, tenure = exchange.seated
+    first, _, below = typed.partition("\n")
+    addressees, _, opening = first.partition(":")
+    parties = press.parties_to(match, tenure, press.factions_named(match, addressees))
+    _send_or_hold(exchange, parties, f"{opening.strip()}\n{below}")
+
+
+def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
+    match, tenure = exchange.seated
+    text = press.check(match, tenure, parties, text)
+    if not press.reads_as_order(match, tenure, text):
+        exchange.said.append(press.send(match, tenure, parties, text))
+        return
+    others = press.title(match, [faction for faction in parties if faction != tenure.seat.faction])
+    why = (
+        f"Your press to {others} is held, because it reads like your own orders. It was not sent, "
+        "and not taken as an order. To give orders, answer the game's newest prompt."
+    )
+    tail = "That sends it as press. Otherwise do nothing."
+    held = json.dumps([parties, text])
+    confirmations.ask(exchange, Purpose.HELD_PRESS, held, why, tail, text.splitlines()[:12])
+
+
+def mute(exchange: Exchange, typed: str, muted: bool = True) -> None:
+    match, tenure = exchange.seated
+    for faction in press.factions_named(match, typed) or match.view(tenure.seat).rivals:
+        exchange.said.append(press.mute(match, tenure, faction, muted))
+
+
+def converse(exchange: Exchange) -> Verdict:
+    (match, tenure), token, text = exchange.seated, exchange.token, exchange.press_text
+    assert token and token.subject
+    answered = press.find(match, tenure, int(token.subject))
+    word, outcome = commands.bare(text).lower(), "press"
+    try:
+        if word == "report":
+            exchange.said.append(press.report(match, tenure, answered))
+        elif word == "mute":
+            exchange.said.append(press.mute(match, tenure, answered.tenure.seat.faction, True))
+        elif opening := commands.PRESS.match(text):
+            write(exchange, text[opening.start(1) :])
+        else:
+            _send_or_hold(exchange, answered.parties, text)
+    except Refusal as refusal:
+        exchange.said.append(f"Nothing was sent. {refusal}")
+        outcome = "refused"
+    if exchange.said:
+        # In the press thread and with its token, so that a further reply is press again.
+        thread = press.thread_of(match, tenure, answered.parties)
+        exchange.answer(
+            "notice", outcome == "press" and word not in ("report", "mute"), token, **thread
+        )
+    return Verdict(outcome, "a reply to press")
