@@ -77,6 +77,40 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_address_person_id"), ["person_id"], unique=False)
 
     op.create_table(
+        "campaign",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("moderator_id", sa.Integer(), nullable=True),
+        sa.Column("pack_digest", sa.Text(), nullable=False),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("plan", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("fault", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["moderator_id"], ["person.id"], name=op.f("fk_campaign_moderator_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["pack_digest"], ["pack.digest"], name=op.f("fk_campaign_pack_digest")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_campaign")),
+    )
+    with op.batch_alter_table("campaign", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_campaign_due",
+            ["due_at"],
+            unique=False,
+            sqlite_where=sa.text("due_at IS NOT NULL"),
+            postgresql_where=sa.text("due_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_campaign_moderator_id"), ["moderator_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_campaign_stage"), ["stage"], unique=False)
+
+    op.create_table(
         "credential",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -129,12 +163,6 @@ def upgrade() -> None:
             batch_op.f("ix_game_campaign_moderator_id"), ["campaign_moderator_id"], unique=False
         )
         batch_op.create_index(
-            "ix_game_set_aside",
-            ["fault"],
-            sqlite_where=sa.text("fault IS NOT NULL"),
-            postgresql_where=sa.text("fault IS NOT NULL"),
-        )
-        batch_op.create_index(
             "ix_game_due",
             ["due_at"],
             unique=False,
@@ -142,6 +170,13 @@ def upgrade() -> None:
             postgresql_where=sa.text("due_at IS NOT NULL"),
         )
         batch_op.create_index(batch_op.f("ix_game_moderator_id"), ["moderator_id"], unique=False)
+        batch_op.create_index(
+            "ix_game_set_aside",
+            ["fault"],
+            unique=False,
+            sqlite_where=sa.text("fault IS NOT NULL"),
+            postgresql_where=sa.text("fault IS NOT NULL"),
+        )
         batch_op.create_index(batch_op.f("ix_game_status"), ["status"], unique=False)
 
     op.create_table(
@@ -190,6 +225,7 @@ def upgrade() -> None:
         batch_op.create_index(
             "ix_inbound_set_aside",
             ["outcome"],
+            unique=False,
             sqlite_where=sa.text("outcome = 'set_aside'"),
             postgresql_where=sa.text("outcome = 'set_aside'"),
         )
@@ -208,6 +244,59 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_listing_game_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_listing")),
         sa.UniqueConstraint("game_id", name=op.f("uq_listing_game_id")),
+    )
+    op.create_table(
+        "member",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("lot", sa.Integer(), nullable=False),
+        sa.Column("invited_as", sa.Text(), nullable=True),
+        sa.Column("first_choice", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaign.id"], name=op.f("fk_member_campaign_id")
+        ),
+        sa.ForeignKeyConstraint(["person_id"], ["person.id"], name=op.f("fk_member_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_member")),
+        sa.UniqueConstraint(
+            "campaign_id", "person_id", name=op.f("uq_member_campaign_id_person_id")
+        ),
+    )
+    with op.batch_alter_table("member", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_member_person_id"), ["person_id"], unique=False)
+
+    op.create_table(
+        "rating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("mu_gain", sa.Double(), nullable=False),
+        sa.Column("sigma_after", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_rating_game_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["person.id"], name=op.f("fk_rating_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+        sa.UniqueConstraint("person_id", "game_id", name=op.f("uq_rating_person_id_game_id")),
+    )
+    with op.batch_alter_table("rating", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_rating_game_id"), ["game_id"], unique=False)
+
+    op.create_table(
+        "round",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("final", sa.Boolean(), nullable=False),
+        sa.Column("ends_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaign.id"], name=op.f("fk_round_campaign_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_round")),
+        sa.UniqueConstraint(
+            "campaign_id", "season", "number", name=op.f("uq_round_campaign_id_season_number")
+        ),
     )
     op.create_table(
         "seat",
@@ -237,6 +326,29 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("wait", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_wait_game_id"), ["game_id"], unique=False)
+
+    op.create_table(
+        "entry",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("faction", sa.Text(), nullable=False),
+        sa.Column("substitute", sa.Boolean(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=True),
+        sa.Column("won", sa.Boolean(), nullable=False),
+        sa.Column("score", sa.Integer(), nullable=False),
+        sa.Column("strongholds", sa.Integer(), nullable=False),
+        sa.Column("twelfths", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_entry_game_id")),
+        sa.ForeignKeyConstraint(["member_id"], ["member.id"], name=op.f("fk_entry_member_id")),
+        sa.ForeignKeyConstraint(["round_id"], ["round.id"], name=op.f("fk_entry_round_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entry")),
+        sa.UniqueConstraint("round_id", "member_id", name=op.f("uq_entry_round_id_member_id")),
+    )
+    with op.batch_alter_table("entry", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_entry_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_entry_member_id"), ["member_id"], unique=False)
 
     op.create_table(
         "invitation",
@@ -424,17 +536,18 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("outbox", schema=None) as batch_op:
         batch_op.create_index(
-            "ix_outbox_failed",
-            ["outcome"],
-            sqlite_where=sa.text("outcome = 'failed'"),
-            postgresql_where=sa.text("outcome = 'failed'"),
-        )
-        batch_op.create_index(
             "ix_outbox_due",
             ["due_at"],
             unique=False,
             sqlite_where=sa.text("due_at IS NOT NULL"),
             postgresql_where=sa.text("due_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            "ix_outbox_failed",
+            ["outcome"],
+            unique=False,
+            sqlite_where=sa.text("outcome = 'failed'"),
+            postgresql_where=sa.text("outcome = 'failed'"),
         )
         batch_op.create_index(batch_op.f("ix_outbox_game_id"), ["game_id"], unique=False)
         batch_op.create_index(
