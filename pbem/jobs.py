@@ -1,23 +1,26 @@
 """The work that happens in the background. Any of it may run twice, or on any worker."""
 
 import logging
+import random
 from collections import deque
 from collections.abc import Callable
+from itertools import takewhile
 
 from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from pbem import chores
+from pbem.campaigns import advancing as campaigns
 from pbem.games import advancing, alerts, bots, outages
 from pbem.games.match import Match
 from pbem.mail import doors
 from pbem.mail.incoming.reading import read_mail
 from pbem.mail.outgoing.sending import send_due
+from pbem.operations.pruning import prune
 from pbem.service import Job, Service
 from pbem.store.models import Game, Outbound
 
 log = logging.getLogger(__name__)
-_BATCH = 200
 
 
 def advance_game(service: Service, game_id: int) -> None:
@@ -47,31 +50,43 @@ def advance_game(service: Service, game_id: int) -> None:
 
 
 def sweep(service: Service) -> None:
-    """Queue all that is due, whoever wrote it and whatever the broker has lost."""
+    """Do all that is due, whoever wrote it and whatever the broker has lost."""
     with service.work() as work:
         outages.pulse(work)
         chores_due = chores.due(work)
-        unread = doors.unread(work, work.now, _BATCH)
-        due = select(Game.id).where(Game.due_at <= work.now).order_by(Game.due_at)
-        games = work.db.scalars(due.limit(_BATCH)).all()
         unsent = work.db.scalar(select(Outbound.id).where(Outbound.due_at <= work.now).limit(1))
-    for inbound_id in unread:
-        service.dispatch(Job.READ, inbound_id)
-    for game_id in games:
-        service.dispatch(Job.ADVANCE, game_id)
     if unsent:
         service.dispatch(Job.SEND)
     if chores_due:
         service.dispatch(Job.CHORES)
+    # A backlog gets one thread a process. As tasks, it would queue up in front of fresh replies.
+    if service.catching_up.acquire(blocking=False):
+        try:
+            _catch_up(service)
+        finally:
+            service.catching_up.release()
 
 
-JOBS: dict[Job, Callable[..., None]] = {
+def _catch_up(service: Service) -> None:
+    with service.reading() as work:
+        unread = doors.unread(work, work.now)
+        games = list(work.db.scalars(select(Game.id).where(Game.due_at <= work.now)))
+    # Other processes have the same list; in another order, they seldom meet on one game.
+    random.shuffle(games)
+    for job, ids in ((read_mail, unread), (advance_game, games)):
+        for each in takewhile(lambda _: not service.stopping.is_set(), ids):
+            job(service, each)
+
+
+JOBS: dict[Job, Callable[..., object]] = {
     Job.READ: read_mail,
     Job.ADVANCE: advance_game,
     Job.SEND: send_due,
     Job.SWEEP: sweep,
     Job.THINK: bots.think,
     Job.CHORES: chores.do_chores,
+    Job.PRUNE: prune,
+    Job.CAMPAIGN: campaigns.advance_campaign,
 }
 
 

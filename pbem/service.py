@@ -29,6 +29,8 @@ class Job(StrEnum):
     SWEEP = "sweep"
     THINK = "think"
     CHORES = "chores"
+    PRUNE = "prune"
+    CAMPAIGN = "campaign"
 
 
 Dispatcher = Callable[[Job, tuple[int, ...]], None]
@@ -63,6 +65,7 @@ class Service:
         self.clock = clock
         self.database = Database.of(settings)
         self.thinker: Thinker = _think_here
+        self.catching_up = threading.Lock()
         self.stopping = threading.Event()
 
     @cached_property

@@ -14,6 +14,7 @@ Commands = Mapping[str, tuple[str, str]]
 COMMANDS: Commands = {
     "adjudicate": ("pbem.cli.adjudicate:adjudicate", "Play one phase of a position file."),
     "backup": ("pbem.cli.backup:backup", "Write the whole database to a file."),
+    "campaign": ("pbem.cli.campaign:campaign", "Create and run leagues."),
     "db": ("pbem.cli.database:db", "Upgrade or prune the database."),
     "desk": ("pbem.cli.moderate:show_desk", "List what needs a moderator."),
     "doctor": ("pbem.cli.doctor:doctor", "Check the set-up, and say what to fix."),

@@ -3,6 +3,7 @@
 from sqlalchemy import update
 
 from engine.record import Entry
+from pbem.campaigns import hooks
 from pbem.games import alerts, history
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
@@ -21,6 +22,7 @@ def finish(match: Match, status: Status = Status.FINISHED) -> None:
     for tenure in match.players:
         alerts.clear(work, f"minded:{tenure.id}")
         outbox.brief(match, tenure, "news")
+    hooks.game_ended(match)
 
 
 def conclude(match: Match, reason: str) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from engine.wording import listed
+from pbem.campaigns import reputation
 from pbem.errors import Refusal
 from pbem.games import alerts, seats, tokens
 from pbem.games.match import Match
@@ -43,6 +44,8 @@ def accept(match: Match, invitation: Invitation) -> None:
         return
     if invitation.answer or match.game.status not in (Status.INVITING, Status.RUNNING):
         raise Refusal(_why_closed(invitation))
+    least = match.terms.least_reliability
+    reputation.require(match.work, invitation.person, least, match.game.name)
     invitation.answer = "accepted"
     seats.take_seat(match, invitation.seat, invitation.person)
 

@@ -12,6 +12,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from engine.wording import listed
+from pbem.campaigns import reputation
 from pbem.errors import Refusal
 from pbem.games import alerts, invitations, people, seats, tokens
 from pbem.games.creation import Entrant, Proposal, create_game
@@ -142,6 +143,7 @@ def join(match: Match, person: Person, faction: str | None = None, by_link: bool
     if seat not in free:
         others = listed(map(match.name, free), "or")
         raise Refusal(f"The {match.name(seat)} seat is taken; you can have the {others}.")
+    reputation.require(match.work, person, match.terms.least_reliability, match.game.name)
     _JOININGS.spend(match.work, person.id)
     return seats.take_seat(match, seat, person)
 

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import escape
 from sqlalchemy import or_, select, update
 
+from pbem.campaigns import privacy as campaigns
 from pbem.games import credentials, history, invitations, lobby, people, seats
 from pbem.games.match import Match
 from pbem.service import Work
@@ -46,6 +47,7 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
         "addresses": [{"email": a.email, "paused": a.pause_reason} for a in person.addresses],
         "api_tokens": [token.label for token in credentials.held(work, Grant.API, person)],
         "games": [_seat_data(work, tenure) for tenure in _tenures(work, person)],
+        **campaigns.data_of(work, person),
         "mail_from_you": [
             {"at": at.isoformat(), "raw": raw.decode(errors="replace")}
             for at, raw in work.db.execute(received.order_by(Inbound.id))
@@ -84,6 +86,7 @@ def erase(work: Work, person: Person) -> None:
     work.db.expire_all()
     for game_id in sorted(live):
         _leave(Match.lock(work, game_id), person)
+    campaigns.erase(work, person)
     emails = _every_address(work, person)
     _erase_mail(work, person, emails)
     _erase_name(work, person)

@@ -9,6 +9,7 @@ import templates
 from pbem.service import Service
 from pbem.web import (
     api,
+    campaigns,
     games,
     guards,
     health,
@@ -21,7 +22,7 @@ from pbem.web import (
     signing_in,
 )
 
-_PAGES = (home, signing_in, lobby, games, settings, manual, links, looks, health)
+_PAGES = (home, signing_in, lobby, games, campaigns, settings, manual, links, looks, health)
 
 
 def create_app(service: Service) -> Flask:

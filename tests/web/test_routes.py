@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 import pytest
 from sqlalchemy import select
 
+from engine import default_pack
 from pbem.addresses import Mailbox
+from pbem.campaigns import acts, directing
 from pbem.games import lobby, people
 from pbem.games.creation import Entrant, Proposal
 from pbem.store.models import Row
@@ -72,6 +74,16 @@ ROUTES = {
     ],
     "games.record": [Route("/games/1/record.json", PLAYERS)],
     "games.resign": [Route("/games/1/resign", post=(303, 403, 422, 422))],
+    "campaigns.index": [Route("/campaigns", PLAYERS)],
+    "campaigns.new": [Route("/campaigns/new", PLAYERS, (303, 422, 422, 422))],
+    "campaigns.show": [
+        Route("/campaigns/1", (303, 403, 200, 200), (303, 403, 303, 303), {"act": "join"}),
+        Route("/campaigns/99999999999999999999", (303, 404, 404, 404)),
+    ],
+    "campaigns.manage": [
+        Route("/campaigns/1/manage", (303, 403, 403, 200), (303, 403, 403, 303), {"act": "end"})
+    ],
+    "campaigns.spreadsheet": [Route("/campaigns/1/standings.csv", (303, 403, 200, 200))],
     "settings.show": [Route("/settings", PLAYERS)],
     "settings.profile": [Route("/settings/profile", None, NOBODY, {"zone": "UTC"})],
     "settings.addresses": [
@@ -112,6 +124,10 @@ class Walk:
             join = lobby.join_link(
                 lobby.host_game(work, people.find_address(work, ANN).person, proposal)
             )
+            ann, bob = (people.find_address(work, who).person for who in (ANN, BOB))
+            series = directing.found(work, "League", ann, {"sign_up": "open"}, default_pack())
+            acts.act(series, bob, "join")
+            acts.amend(series, ann, {"sign_up": "invited"})
         prompt = club.prompt(ANN)
         club.reply(ANN, "ship 3 to Tsimpo 12", to=prompt)
         self.visitors = {

@@ -33,6 +33,9 @@ _PATTERNS = {
     "substitute": r"substitute:? (on|off)",
     "join": r"join(?: game)?:? (\d{1,9}(?: as \S+(?: \S+)?)?)",
     "new game": r"new game:? (.+)",
+    "rating": r"(?:my )?rating",
+    "campaign": r"campaigns?(?::? ((?:\d{1,9}:? )?"
+    r"(?:(?:new|invite|set|remove|extend|faction)\b.*|[a-z]+|\d{1,9})))?",
     "mod": r"mod:? (.+)",
 }
 # These may be long, and so go on to the next empty line or command.

@@ -8,7 +8,7 @@ from pbem.addresses import plain
 from pbem.clock import read_zone
 from pbem.errors import Refusal
 from pbem.games import people, reachability
-from pbem.mail.incoming import confirmations, hosting, timekeeping
+from pbem.mail.incoming import campaigns, confirmations, hosting, timekeeping
 from pbem.mail.incoming.exchange import Exchange
 
 Handler = Callable[[Exchange, str], None]
@@ -40,7 +40,7 @@ def unsubscribe(exchange: Exchange, _: str) -> None:
 
 
 # Anyone can write a From line, so only these are taken without a token.
-HARMLESS = ("status", "help", "rules", "games", "desk")
+HARMLESS = ("status", "help", "rules", "games", "desk", "rating")
 HANDLERS: dict[str, Handler] = {
     "rules": rules,
     "time zone": time_zone,
@@ -55,6 +55,8 @@ HANDLERS: dict[str, Handler] = {
     "substitute": hosting.substitute,
     "mod": hosting.moderate,
     "desk": hosting.show_desk,
+    "campaign": campaigns.command,
+    "rating": campaigns.rating,
 }
 
 

@@ -2,10 +2,11 @@
 
 import re
 
+from pbem.campaigns.letters import campaign_of
 from pbem.errors import Refusal
 from pbem.games import invitations, reachability, tokens
 from pbem.games.match import Match
-from pbem.mail.incoming import commands, confirmations, personal
+from pbem.mail.incoming import campaigns, commands, confirmations, personal
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Purpose, Status
@@ -28,6 +29,8 @@ def converse(exchange: Exchange) -> Verdict:
     personal.obey(exchange, personal.HANDLERS)
     if "status" in named and not _send_status(exchange):
         exchange.said.append("You are in no game that is running.")
+    if campaign_id := campaign_of(exchange.token):
+        return campaigns.answer(exchange, campaign_id, bool(_DOUBT.search(exchange.typed.rest)))
     understood = sensitive or set(named) & set(personal.HARMLESS)
     if not understood:
         exchange.said.append(

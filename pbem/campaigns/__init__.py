@@ -1,0 +1,1 @@
+"""Campaigns: a roster, rounds of games drawn from it, standings, and ratings."""

@@ -1,0 +1,91 @@
+"""Moving a campaign on, in the background. Any of it may run twice, or on any worker."""
+
+import logging
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.exc import InterfaceError, OperationalError
+
+from pbem.campaigns import letters, results, seating
+from pbem.campaigns.series import Series
+from pbem.errors import Refusal
+from pbem.games import alerts, endings
+from pbem.games.match import Match
+from pbem.service import Service, Work
+from pbem.store.models import Campaign, Entry, Game, Round, Stage, Status
+
+log = logging.getLogger(__name__)
+
+
+def due(work: Work) -> Sequence[int]:
+    """Those whose time has come, and those whose last game has ended."""
+    running = select(Entry.id).join(Game).where(Entry.round_id == Round.id, Game.ended_at.is_(None))
+    played_out = select(Round.campaign_id).where(Round.closed_at.is_(None), ~running.exists())
+    ripe = (Campaign.due_at <= work.now) | Campaign.id.in_(played_out)
+    waiting = (Campaign.due_at.is_not(None), Campaign.fault.is_(None))
+    return work.db.scalars(select(Campaign.id).where(*waiting, ripe)).all()
+
+
+def advance_campaign(service: Service, campaign_id: int) -> None:
+    """A campaign that raises is set aside for the operator, so that it holds up no other."""
+    try:
+        # Each game in a transaction of its own: the campaign's lock never waits for a game's.
+        for game_id in _overdue_games(service, campaign_id):
+            with service.work() as work:
+                _call_time(Match.lock(work, game_id))
+        with service.work() as work:
+            _advance(Series.lock(work, campaign_id))
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        log.exception("campaign %d is set aside", campaign_id)
+        with service.work() as work:
+            campaign = Series.lock(work, campaign_id).campaign
+            campaign.fault = type(error).__name__
+            text = (
+                f"Campaign {campaign_id} raised {campaign.fault}, and is set aside with nothing "
+                f"lost. The log has the trace; `pbem campaign retry {campaign_id}` tries it again."
+            )
+            alerts.raise_alert(work, None, f"campaign fault:{campaign_id}", text)
+
+
+def retry(series: Series) -> str:
+    if not series.campaign.fault:
+        raise Refusal(f"{series.campaign.name} is not set aside, so there is nothing to retry.")
+    series.campaign.fault = None
+    alerts.clear(series.work, f"campaign fault:{series.campaign.id}")
+    series.wake()
+    return f"{series.campaign.name} is being tried again."
+
+
+def _overdue_games(service: Service, campaign_id: int) -> list[int]:
+    with service.reading() as work:
+        series = Series.read(work, campaign_id)
+        current = series.open_round
+        if series.campaign.fault or current is None or current.ends_at > work.now:
+            return []
+        return sorted({entry.game_id for entry in current.entries if not entry.game.ended_at})
+
+
+def _call_time(match: Match) -> None:
+    game = match.game
+    if game.status == Status.RUNNING:
+        endings.conclude(match, "the campaign's round is over.")
+    elif game.status == Status.INVITING:
+        game.status, game.ended_at, game.due_at = Status.CANCELLED, match.work.now, None
+
+
+def _advance(series: Series) -> None:
+    campaign, current = series.campaign, series.open_round
+    if campaign.fault:
+        return
+    if current and all(entry.game.ended_at for entry in current.entries):
+        results.close_round(series, current)
+    between = campaign.stage == Stage.BETWEEN_ROUNDS
+    if between and campaign.due_at and campaign.due_at <= series.work.now:
+        try:
+            with series.work.db.begin_nested():
+                seating.start_round(series)
+        except Refusal as refusal:
+            campaign.due_at = None
+            letters.tell_moderator(series, f'{refusal} Then reply "campaign next".')

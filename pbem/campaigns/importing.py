@@ -1,0 +1,159 @@
+"""A list of people, from a spreadsheet's CSV or pasted from a mail program."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pbem.addresses import Mailbox, plain, read_address, read_mailbox
+from pbem.errors import Refusal
+from pbem.mail.reading import charsets
+
+_MOST_FAULTS = 8
+_LONGEST = 1_000_000
+_ADDRESS_HEAD = re.compile(
+    r"(?:\w+ )?(?:e ?)?mail(?: ?\w+)?(?: value)?|ad+ress?e?|courriel|correo.*"
+)
+_NAME_HEADS = (
+    re.compile(r"(?:(?:full|display|player s?|player|your) ?)?name|player|nom|nombre|spieler"),
+    re.compile(r"(?:first|given) ?name|forename|vorname|prénom"),
+    re.compile(r"(?:last|family) ?name|surname|nachname"),
+)
+_PASTED = re.compile(r'\s*((?:"[^"]*"|[^"<>@;])*<[^<>]*>|[^\s,;]*@[^\s,;]*)[\s,;]*')
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x1a"))
+
+Row = tuple[int, list[str]]
+
+
+class Listed(NamedTuple):
+    line: int
+    mailbox: Mailbox
+
+
+def read_people(content: bytes | str) -> list[Listed]:
+    """Everyone in it, each once, or a `Refusal` that names the lines at fault."""
+    if len(content) > _LONGEST:
+        raise Refusal("The list is larger than 1 MB; keep only the names and addresses.")
+    text = content if isinstance(content, str) else _decode(content)
+    text = unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text.translate(_INVISIBLE)))
+    people: dict[str, Listed] = {}
+    faults = []
+    rows = _rows(text)
+    head = next((row for row in rows if _is_head(row[1]) or "@" in "".join(row[1])), None)
+    if head and not _is_head(head[1]):
+        head = None
+    lines = text.split("\n")
+    for number, cells in rows:
+        if head and (number <= head[0] or cells == head[1]):
+            continue
+        try:
+            for mailbox in _under(head[1], cells) if head else _loose(lines[number - 1], cells):
+                people.setdefault(mailbox.email, Listed(number, mailbox))
+        except Refusal as refusal:
+            faults.append(f"Line {number}: {refusal}")
+    refuse(faults)
+    if not people:
+        raise Refusal("The list has no mail address; give one a line, like ann@example.org.")
+    return list(people.values())
+
+
+def refuse(faults: Sequence[str]) -> None:
+    if faults:
+        more = [f"And {len(faults) - _MOST_FAULTS} more."] * (len(faults) > _MOST_FAULTS)
+        raise Refusal(" ".join(["Nobody was invited.", *faults[:_MOST_FAULTS], *more]))
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise Refusal("This is a workbook; save the sheet as CSV, and give that.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:200]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    return charsets.decode(data)
+
+
+def _rows(text: str) -> list[Row]:
+    """With the separator that leaves the most addresses alone in their cells."""
+
+    def clean(rows: list[Row]) -> int:
+        cells = (cell for _, row in rows for cell in row)
+        return sum(bool(re.fullmatch(r'[^\s,;|"]+@[^\s,;|"]+', cell)) for cell in cells)
+
+    return max((list(_split(text, separator)) for separator in ",;\t|"), key=clean)
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for row in reader:
+            cells = [" ".join(cell.split()) for cell in row]
+            if any(cells) and not re.match(r"sep=|#(?!\S*@)\s", cells[0]):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise Refusal(
+            f"Line {number} cannot be read; look for a quotation mark left open."
+        ) from None
+
+
+def _column(head: Sequence[str], title: re.Pattern[str]) -> int | None:
+    words = (re.sub(r"[\W_]+", " ", cell.lower()).strip() for cell in head)
+    return next((index for index, cell in enumerate(words) if title.fullmatch(cell)), None)
+
+
+def _is_head(cells: Sequence[str]) -> bool:
+    return "@" not in "".join(cells) and _column(cells, _ADDRESS_HEAD) is not None
+
+
+def _under(head: Sequence[str], cells: Sequence[str]) -> list[Mailbox]:
+    def cell(title: re.Pattern[str]) -> str:
+        index = _column(head, title)
+        return cells[index] if index is not None and index < len(cells) else ""
+
+    if not (address := cell(_ADDRESS_HEAD)):
+        raise _no_address(cells)
+    whole, first, last = map(cell, _NAME_HEADS)
+    # Beside a first name, "Name" is the last name.
+    name = whole if first in whole and (whole or not last) else f"{first} {last or whole}"
+    mailbox = read_mailbox(address)
+    return [_named(name or mailbox.name, mailbox.email)]
+
+
+def _loose(line: str, cells: Sequence[str]) -> list[Mailbox]:
+    """A line under no heading: addresses as a mail program lists them, or a name and one."""
+    line = re.sub(r"^\s*(?:(?:to|cc|bcc):|[-*•]\s)", "", line, flags=re.IGNORECASE)
+    if "@" in line and len(line) < 20_000 and (pasted := _pasted(line)):
+        return [_named(*read_mailbox(each)) for each in pasted]
+    addresses = [cell for cell in cells if "@" in cell]
+    if not addresses:
+        raise _no_address(cells)
+    names = [cell for cell in cells if "@" not in cell and re.search(r"[^\W\d]", cell)]
+    if names and addresses[1:]:
+        raise Refusal('It has a name and several addresses; head one column "Email".')
+    if names or addresses[1:]:
+        return [_named(names[0] if names else "", read_address(each)) for each in addresses]
+    name, _, address = addresses[0].rpartition(" ")
+    return [_named(name, read_address(address.strip("()")))]
+
+
+def _pasted(line: str) -> list[str]:
+    found, start = [], 0
+    while each := _PASTED.match(line, start):
+        found.append(each[1] if "<" in each[1] else each[1].strip('"'))
+        start = each.end()
+    return found if start == len(line) else []
+
+
+def _no_address(cells: Sequence[str]) -> Refusal:
+    shown = plain(", ".join(filter(None, cells)), 60)
+    return Refusal(f'"{shown}" has no mail address; add one, or take the line out.')
+
+
+def _named(name: str, email: str) -> Mailbox:
+    """Mail programs put the address where there is no name, and a name is shown to rivals."""
+    return Mailbox("" if "@" in name else plain(name, 60), email)

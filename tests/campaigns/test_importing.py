@@ -1,0 +1,63 @@
+import pytest
+
+from pbem.campaigns.importing import read_people
+from pbem.errors import Refusal
+
+BOTH = [("Zoë Müller", "zoe@example.org"), ("Lee, Bob", "bob@example.org")]
+SHEET = 'Name,Email\nZoë Müller,zoe@example.org\n"Lee, Bob",BOB@example.org\n'
+
+
+def read(content):
+    return [tuple(each.mailbox) for each in read_people(content)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(SHEET.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        SHEET.replace("\n", "\r"),
+        "League roster,\n,\n" + SHEET + ",\n\n",
+        "sep=;\r\nE-Mail;Paid;Name\r\nzoe@example.org;yes;Zoë Müller\r\nbob@example.org;;Lee, Bob",
+        "Zoë Müller\tzoe@example.org\nLee, Bob\tbob@example.org\n",
+        '1,Zoë Müller,zoe@example.org\n2,"Lee, Bob",bob@example.org\n',
+        'Zoë Müller <zoe@example.org>, "Lee, Bob" <bob@example.org>',
+        "To: Zoë Müller <zoe@example.org>; Lee, Bob <bob@example.org>;",
+        SHEET + "Zoë again,zoe@example.org\n",
+    ],
+)
+def test_lists_as_programs_save_them(content):
+    assert read(content) == BOTH
+
+
+def test_first_and_last_names_are_joined():
+    sheet = "First Name,Last Name,Email Address\nAnn,Lee,ann@example.org"
+    assert read(sheet) == [("Ann Lee", "ann@example.org")]
+
+
+@pytest.mark.parametrize("gap", [" ", ", ", ";", "\n", ",\n"])
+def test_bare_addresses_give_no_names(gap):
+    assert read(f"a@x.org{gap}b@x.org") == [("", "a@x.org"), ("", "b@x.org")]
+
+
+def test_an_address_never_becomes_a_name():
+    assert (
+        read('"ann@x.org" <ann@x.org>')
+        == read("Name,Email\nann@x.org,ann@x.org")
+        == [("", "ann@x.org")]
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Name,Email\nAnn,ann@x.org\n\nBob,bob.x.org\nCat,", 'Line 4: "bob.x.org".*Line 5: "Cat"'),
+        ("ann@x.org\nBob\n", 'Line 2: "Bob" has no mail address'),
+        ("Ann,ann@x.org,ann@y.org", "Line 1: .*several addresses"),
+        ("Name,Email\n", "no mail address"),
+        (b"PK\x03\x04rest", "save the sheet as CSV"),
+        ('Name,Email\n"Ann,ann@x.org\nBob,bob@x.org\n', "Line 2"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(content)

@@ -1,0 +1,75 @@
+import pytest
+
+from tests.campaigns.leagues import MODERATOR, done, found, game_count, say, series_of
+from tests.club import ANN, BOB, CAT, flat
+
+
+def states(club):
+    with series_of(club) as series:
+        return [member.state for member in series.campaign.members]
+
+
+@pytest.mark.parametrize(
+    ("typed", "state"),
+    [
+        ("accept", "playing"),
+        ("Gladly!\ntime zone Paris", "playing"),
+        ("campaign join", "playing"),
+        ("decline", "declined"),
+        ("unsubscribe", "declined"),
+        ("Sorry, not this year", "invited"),
+        ("campaign standings", "invited"),
+    ],
+)
+def test_a_reply_to_the_invitation(club, typed, state):
+    done(club, "create", "Landsraad")
+    done(club, "invite", 1, ANN)
+    club.reply(ANN, typed)
+    assert states(club) == [state]
+
+
+def test_talk_does_not_bring_back_one_who_left(club):
+    found(club, 2)
+    say(club, ANN, "campaign leave")
+    assert "Nothing was changed" in flat(say(club, ANN, "Thanks for the games"))
+    assert states(club) == ["left", "playing"]
+
+
+def test_a_player_founds_and_runs_a_campaign_by_mail(club):
+    club.begin()
+    club.reply(ANN, "campaign new Landsraad")
+    typed = f"campaign set sign_up open\ncampaign invite {CAT},\ndan@players.test\n\nme@work.test"
+    assert "Invited 2 people" in flat(say(club, ANN, typed))
+    assert "Campaign 1, Landsraad" in flat(club.reply(BOB, "campaigns"))
+    club.reply(BOB, "campaign 1 join")
+    assert "begun at 1 table" in flat(say(club, ANN, "campaign join\ncampaign next"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["next", "end", "roster", "remove 2", "set rounds 1", f"invite {CAT}"]
+)
+def test_only_the_moderator_moderates(club, typed):
+    found(club, 2)
+    assert "Only the moderator" in flat(say(club, ANN, f"campaign {typed}"))
+    assert (states(club), game_count(club)) == (["playing"] * 2, 0)
+
+
+def test_a_command_without_a_token_is_held(club):
+    found(club, 2)
+    club.deliver(club.compose(MODERATOR, "campaign 1 next"))
+    assert (club.outcome, game_count(club)) == ("held", 0)
+
+
+def test_a_closed_campaign_is_closed_to_strangers_and_the_removed(club):
+    found(club, 2)
+    say(club, MODERATOR, "campaign remove Bob")
+    for typed in ("campaign join", "campaign standings", "accept"):
+        assert "You need an invitation" in flat(say(club, BOB, typed))
+    assert states(club) == ["playing", "removed"]
+
+
+def test_a_bad_line_in_a_mailed_list_invites_nobody(club):
+    found(club, 2)
+    answer = say(club, MODERATOR, f"campaign invite\n{CAT}\ndan at players.test")
+    assert 'Line 2: "dan at players.test" has no mail address' in flat(answer)
+    assert (len(states(club)), club.inbox(CAT)) == (2, [])
