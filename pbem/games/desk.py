@@ -5,10 +5,11 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, or_, select, true
 
+from engine.orders.errors import Fault
 from engine.wording import listed
 from pbem.clock import span_text
 from pbem.errors import Refusal
-from pbem.games import alerts, overview, people, tokens
+from pbem.games import alerts, overview, people, press, tokens
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.service import Work
@@ -43,14 +44,36 @@ def _theirs(work: Work, person: Person | None) -> ColumnElement[bool]:
     return or_(Game.moderator_id == person.id, Game.campaign_moderator_id == person.id)
 
 
+def has_one(work: Work, person: Person) -> bool:
+    query = select(Game.id).where(_theirs(work, person), Game.status == Status.RUNNING)
+    return people.is_operator(work, person) or bool(work.db.scalar(query.limit(1)))
+
+
+def games(work: Work, person: Person) -> list[Match]:
+    """The newest running games that this person moderates."""
+    query = select(Game).where(_theirs(work, person), Game.status == Status.RUNNING)
+    newest = work.db.scalars(query.order_by(Game.id.desc()).limit(_MOST))
+    return [Match(work, game) for game in newest]
+
+
 def items(work: Work, person: Person | None) -> list[Item]:
     theirs = _theirs(work, person)
-    return [*_alerts(work, theirs), *_slow_games(work, theirs), *_unread_mail(work, theirs)]
+    return [*_alerts(work, person), *_slow_games(work, theirs), *_unread_mail(work, theirs)]
 
 
-def _alerts(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
-    query = select(Alert).outerjoin(Game).where(Alert.cleared_at.is_(None), theirs)
-    found = work.db.scalars(query.order_by(Alert.id.desc()).limit(_MOST))
+def _is_withheld(work: Work, person: Person | None, alert: Alert) -> bool:
+    """A report quotes private press, which is not for a moderator who plays."""
+    if not (alert.game_id and alert.key.startswith("report:")):
+        return False
+    operator = people.find_address(work, work.settings.operator or "")
+    reader = person or (operator.person if operator else None)
+    return reader is not None and not press.may_judge(Match.read(work, alert.game_id), reader)
+
+
+def _alerts(work: Work, person: Person | None) -> list[Item]:
+    query = select(Alert).outerjoin(Game).where(Alert.cleared_at.is_(None), _theirs(work, person))
+    newest = work.db.scalars(query.order_by(Alert.id.desc()).limit(_MOST)).all()
+    found = [alert for alert in newest if not _is_withheld(work, person, alert)]
     listing = [Item(a.key.partition(":")[0], a.game_id, a.text, a.id) for a in found]
     return sorted(listing, key=lambda item: (*_URGENCY, item.topic).index(item.topic))
 
@@ -74,19 +97,23 @@ def _slow_games(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
 
 
 def _unread_mail(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
-    recent = (Inbound.received_at > work.now - _RECENT, Inbound.outcome.in_(_UNREAD))
+    unread = or_(Inbound.outcome.in_(_UNREAD), Inbound.reason == f"an order is {Fault.UNREADABLE}")
+    recent = (Inbound.received_at > work.now - _RECENT, unread)
     query = (
         select(Inbound, Game.name).join(Game).where(theirs, Game.status == Status.RUNNING, *recent)
     )
-    return [
-        Item("unreadable", mail.game_id, f"{name}: mail {mail.id} was not used ({mail.reason}).")
-        for mail, name in work.db.execute(query.order_by(Inbound.id.desc()).limit(_MOST))
-    ]
+    found = []
+    for mail, name in work.db.execute(query.order_by(Inbound.id.desc()).limit(_MOST)):
+        why = "it held no order" if mail.outcome == "no_order" else mail.reason
+        text = f"{name}: mail {mail.id} was not used ({why})."
+        found.append(Item("unreadable", mail.game_id, text))
+    return found
 
 
 def dismiss(work: Work, person: Person | None, alert_id: int) -> None:
     query = select(Alert).outerjoin(Game).where(Alert.id == alert_id, _theirs(work, person))
-    if (alert := work.db.scalar(query) if 0 < alert_id < 2**31 else None) is None:
+    alert = work.db.scalar(query) if 0 < alert_id < 2**31 else None
+    if alert is None or _is_withheld(work, person, alert):
         raise Refusal(f"There is no item {alert_id} on your desk.")
     alert.cleared_at = work.now
 

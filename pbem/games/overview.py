@@ -7,6 +7,7 @@ from engine.wording import listed
 from pbem.games import deadlines, invitations, seats
 from pbem.games.match import Match
 from pbem.store.models import Seat, Status
+from pbem.store.models.games import MOVED
 
 
 def awaited(match: Match, reader: Seat | None = None) -> list[Seat]:
@@ -23,7 +24,7 @@ def awaited(match: Match, reader: Seat | None = None) -> list[Seat]:
     return [each.seat for each in wait.requests if each in silent or (silent and each in shown)]
 
 
-def summary(match: Match) -> dict[str, Any]:
+def summary(match: Match, reader: Seat | None = None) -> dict[str, Any]:
     game, wait = match.game, match.wait
     public = match.view(None).public if game.snapshot else None
     invited = invitations.open_invitations(match) if game.status == Status.INVITING else ()
@@ -43,17 +44,17 @@ def summary(match: Match) -> dict[str, Any]:
             }
             for seat in game.seats
         ],
-        "awaited": [seat.faction for seat in awaited(match)],
+        "awaited": [seat.faction for seat in awaited(match, reader)],
         "deadline": deadline.isoformat() if deadline else None,
         "winners": game.winners,
         "seed_hash": seed_hash(bytes.fromhex(game.seed)),
     }
 
 
-def state_text(match: Match) -> str:
+def state_text(match: Match, reader: Seat | None = None) -> str:
     game = match.game
     if game.fault:
-        return "set aside after a fault"
+        return "moved to another host" if game.fault == MOVED else "set aside after a fault"
     if game.status == Status.INVITING:
         empty = (match.name(seat) for seat in game.seats if not seat.tenure)
         return f"waiting for players: {listed(empty)}"
@@ -61,7 +62,7 @@ def state_text(match: Match) -> str:
         return "paused"
     if game.status == Status.RUNNING:
         public = match.view(None).public
-        waiting = listed(map(match.name, awaited(match)), empty="the orders to settle")
+        waiting = listed(map(match.name, awaited(match, reader)), empty="the orders to settle")
         return f"round {public.round}, {public.phase.replace('_', ' ')}; waiting for {waiting}"
     if game.winners:
         return f"won by {listed(map(match.setting.name, game.winners))}"
