@@ -54,9 +54,12 @@ def sweep(service: Service) -> None:
     with service.work() as work:
         outages.pulse(work)
         chores_due = chores.due(work)
+        campaigns_due = campaigns.due(work)
         unsent = work.db.scalar(select(Outbound.id).where(Outbound.due_at <= work.now).limit(1))
     if unsent:
         service.dispatch(Job.SEND)
+    for campaign_id in campaigns_due:
+        service.dispatch(Job.CAMPAIGN, campaign_id)
     if chores_due:
         service.dispatch(Job.CHORES)
     # A backlog gets one thread a process. As tasks, it would queue up in front of fresh replies.

@@ -87,6 +87,8 @@ class Service:
             yield Work(db, self.clock(), self.settings)
 
     def dispatch(self, job: Job, *arguments: int) -> None:
+        if job is Job.SEND and self.relay.nudge():
+            return
         try:
             self.dispatcher(job, arguments)
         except Exception as error:

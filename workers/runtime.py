@@ -96,7 +96,7 @@ class Runtime:
             worker_state.should_stop = 0
             # An idle worker waits two seconds for a task before it sees that flag, and again after.
             for _ in range(0 if self.settings.broker_url else 2):
-                self.service.dispatch(Job.SEND)
+                self.service.dispatcher(Job.SEND, ())
 
         self._thread("worker", worker.start, stop)
 

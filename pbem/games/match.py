@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 import engine
 from engine.pack import Pack
@@ -11,17 +11,22 @@ from engine.view import View
 from pbem.errors import Refusal
 from pbem.games.terms import Terms
 from pbem.service import Job, Work
-from pbem.store.models import Game, Person, Request, Seat, StoredPack, Tenure, Wait
+from pbem.store.models import Game, Person, Request, Seat, StoredPack, Tenure, Token, Wait
 
 # A stored pack never changes, so its digest can stand for it for as long as we run.
 _PACKS: dict[str, Pack] = {}
 _LARGEST_ID = 2**31 - 1
+_LOCKING = select(Game).with_for_update(key_share=True).execution_options(populate_existing=True)
+_GAME_OF_TOKEN = _LOCKING.where(
+    Game.id == select(Token.game_id).where(Token.value == bindparam("value")).scalar_subquery()
+)
 
 
 class Match:
     def __init__(self, work: Work, game: Game) -> None:
         self.work = work
         self.game = game
+        self._wait: Wait | None = None
 
     @classmethod
     def read(cls, work: Work, game_id: int) -> "Match":
@@ -30,9 +35,13 @@ class Match:
     @classmethod
     def lock(cls, work: Work, game_id: int) -> "Match":
         """Become the game's one writer. Load its seats and requests only after this."""
-        query = select(Game).where(Game.id == game_id).with_for_update(key_share=True)
-        fresh = query.execution_options(populate_existing=True)
+        fresh = _LOCKING.where(Game.id == game_id)
         return cls._found(work, game_id, 0 < game_id <= _LARGEST_ID and work.db.scalar(fresh))
+
+    @classmethod
+    def lock_by_token(cls, work: Work, value: str) -> "Match | None":
+        game = work.db.scalar(_GAME_OF_TOKEN, {"value": value.lower()})
+        return cls(work, game) if game else None
 
     @classmethod
     def _found(cls, work: Work, game_id: int, game: Game | bool | None) -> "Match":
@@ -77,7 +86,10 @@ class Match:
     @property
     def wait(self) -> Wait | None:
         wait_id = self.game.open_wait_id
-        return self.work.db.get(Wait, wait_id) if wait_id else None
+        # The session forgets a row that nobody holds, and would fetch it at every look.
+        if wait_id and self.game.seats and not (self._wait and self._wait.id == wait_id):
+            self._wait = self.work.db.get(Wait, wait_id)
+        return self._wait if wait_id else None
 
     @property
     def players(self) -> list[Tenure]:

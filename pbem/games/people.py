@@ -1,15 +1,22 @@
 """Finding and registering people."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import joinedload
 
 from pbem.addresses import Mailbox, read_address
 from pbem.errors import Refusal
 from pbem.service import Work
 from pbem.store.models import Address, Person
 
+_BY_EMAIL = (
+    select(Address)
+    .where(Address.email == bindparam("email"))
+    .options(joinedload(Address.person).joinedload(Person.addresses))
+)
+
 
 def find_address(work: Work, email: str) -> Address | None:
-    return work.db.scalar(select(Address).where(Address.email == email))
+    return work.db.scalars(_BY_EMAIL, {"email": email}).unique().one_or_none()
 
 
 def is_our_own(work: Work, email: str) -> bool:

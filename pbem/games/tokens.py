@@ -6,13 +6,17 @@ import hmac
 import re
 import secrets
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from pbem.service import Work
 from pbem.settings import TOKEN_LENGTH, Settings
 from pbem.store.models import Person, Purpose, Tenure, Token
 
 IN_TEXT = re.compile(rf"(?:[+#]|%2B|%23)([a-z2-7]{{{TOKEN_LENGTH}}})(?![a-z2-7])", re.IGNORECASE)
+# Afresh, since it may have been revoked while its reader waited for the game's lock.
+_BY_VALUE = (
+    select(Token).where(Token.value == bindparam("value")).execution_options(populate_existing=True)
+)
 _SIGNED = re.compile(r"/[0-9]{1,9}-[0-9a-f]{24}\b")
 
 
@@ -59,7 +63,7 @@ def renew(work: Work, token: Token) -> Token:
 
 
 def find(work: Work, value: str) -> Token | None:
-    return work.db.scalar(select(Token).where(Token.value == value.lower()))
+    return work.db.scalar(_BY_VALUE, {"value": value.lower()})
 
 
 def revoke_all(work: Work, tenure: Tenure) -> None:

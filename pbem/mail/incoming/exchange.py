@@ -36,6 +36,7 @@ class Exchange:
     address: Address | None = None
     token: Token | None = None
     match: Match | None = None
+    fingerprint: str | None = None
     said: list[str] = field(default_factory=list)
 
     @property
@@ -47,7 +48,8 @@ class Exchange:
 
     @property
     def tenure(self) -> Tenure | None:
-        return self.token.tenure if self.token else None
+        # Loading the seats brings every tenure with them, in one query.
+        return self.token.tenure if self.token and self.match and self.match.game.seats else None
 
     @property
     def seated(self) -> tuple[Match, Tenure]:
@@ -87,7 +89,8 @@ class Exchange:
         texts += self.work.db.scalars(latest.order_by(Outbound.id).limit(1))
         texts += self.work.db.scalars(latest.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
         if len(self.letter.text) + len(self.letter.unmarked) > _LONGEST_TYPED:
-            texts += self.work.db.scalars(mine.order_by(Outbound.id.desc()).limit(_MOST_QUOTED))
+            newest = mine.order_by(Outbound.created_at.desc(), Outbound.id.desc())
+            texts += self.work.db.scalars(newest.limit(_MOST_QUOTED))
         return [text for text in dict.fromkeys(texts) if text]
 
     def _typed_subject(self) -> str:
@@ -98,6 +101,11 @@ class Exchange:
         if SERVICE_NAME in subject:
             return subject.rpartition(SERVICE_NAME)[2].strip(" :-")
         return commands.without_prefixes(subject.rpartition("]")[2])
+
+    def _token_of_open_wait(self) -> Token | None:
+        token, wait_id = self.token, self.match.game.open_wait_id if self.match else None
+        is_current = token and wait_id and token.wait_id == wait_id and not token.revoked_at
+        return token if is_current else None
 
     def answering(self, earned: bool = False) -> outbox.Answering:
         """An answer goes to the sender only if the address is this person's."""
@@ -112,6 +120,7 @@ class Exchange:
         """With no `token` given, it carries a player's open wait's, or else the one that came."""
         context, answering = {"paragraphs": self.said, **context}, self.answering(earned)
         if self.match and self.tenure and not (token and token.revoked_at):
+            token = token or self._token_of_open_wait()
             outbox.to_player(self.match, self.tenure, kind, context, answering, token)
             return
         game = self.match.game if self.match else None

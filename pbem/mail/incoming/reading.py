@@ -2,7 +2,7 @@
 
 import logging
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 
 from pbem.games import alerts
@@ -13,6 +13,10 @@ from pbem.service import Service, Work
 from pbem.store.models import Inbound
 
 log = logging.getLogger(__name__)
+# Built once: on this path, building a query costs as much as running it.
+_UNREAD = (Inbound.id == bindparam("id"), Inbound.outcome.is_(None))
+_RAW = select(Inbound.raw).where(*_UNREAD)
+_CLAIM = select(Inbound).where(*_UNREAD).with_for_update(key_share=True)
 
 
 def read_mail(service: Service, inbound_id: int) -> None:
@@ -39,18 +43,18 @@ def read_mail(service: Service, inbound_id: int) -> None:
 
 def _read(service: Service, inbound_id: int) -> None:
     with service.reading() as work:
-        unread = (Inbound.id == inbound_id, Inbound.outcome.is_(None))
-        raw = work.db.scalar(select(Inbound.raw).where(*unread))
+        raw = work.db.scalar(_RAW, {"id": inbound_id})
     if raw is None:
         return
     letter = read_letter(raw)
     with service.work() as work:
         if inbound := _claim(work, inbound_id):
-            inbound.sender = letter.sender
-            inbound.outcome, inbound.reason = triage(Exchange(work, inbound, letter))
+            exchange = Exchange(work, inbound, letter)
+            inbound.outcome, inbound.reason = triage(exchange)
+            inbound.sender, inbound.fingerprint = letter.sender, exchange.fingerprint
+            inbound.game_id = exchange.match.game.id if exchange.match else inbound.game_id
             log.info("incoming mail %d: %s (%s)", inbound_id, inbound.outcome, inbound.reason)
 
 
 def _claim(work: Work, inbound_id: int) -> Inbound | None:
-    query = select(Inbound).where(Inbound.id == inbound_id, Inbound.outcome.is_(None))
-    return work.db.scalar(query.with_for_update(key_share=True))
+    return work.db.scalar(_CLAIM, {"id": inbound_id})

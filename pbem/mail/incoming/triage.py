@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbem.games import people, reachability, tokens
 from pbem.games.match import Match
@@ -13,6 +13,8 @@ from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.outgoing import outbox
 from pbem.mail.reading import Kind
 from pbem.store.models import Inbound, Outbound, Purpose, Token
+
+_READ_BEFORE = select(Inbound.id).where(Inbound.fingerprint == bindparam("fingerprint"))
 
 
 def automatic(exchange: Exchange) -> Verdict | None:
@@ -34,11 +36,10 @@ def forged(exchange: Exchange) -> Verdict | None:
 def identify(exchange: Exchange) -> Verdict | None:
     """Find the token, and take its game's lock before believing anything else about it."""
     work, value = exchange.work, _addressed_to(exchange)
-    token = tokens.find(work, value) if value else _referred_to(exchange)
-    if token and token.game_id:
-        exchange.match = Match.lock(work, token.game_id)
-        exchange.inbound.game_id = token.game_id
-        work.db.refresh(token)
+    referred = None if value else _referred_to(exchange)
+    key = value or (referred.value if referred else None)
+    exchange.match = Match.lock_by_token(work, key) if key else None
+    token = tokens.find(work, key) if key else None
     if duplicate := _duplicate(exchange, token):
         return duplicate
     if (value and not token) or (token and token.revoked_at):
@@ -73,10 +74,10 @@ def _duplicate(exchange: Exchange, token: Token | None) -> Verdict | None:
     marks = (letter.sender, letter.message_id, letter.written_at, letter.subject, letter.text)
     about = (letter.failure, letter.unmarked, token and token.id)
     fingerprint = hashlib.sha256(repr((*marks, *about)).encode()).hexdigest()
-    earlier = exchange.work.db.scalar(select(Inbound.id).where(Inbound.fingerprint == fingerprint))
+    earlier = exchange.work.db.scalar(_READ_BEFORE, {"fingerprint": fingerprint})
     if earlier and earlier != exchange.inbound.id:
         return Verdict("duplicate", f"it was read already, as mail {earlier}")
-    exchange.inbound.fingerprint = fingerprint
+    exchange.fingerprint = fingerprint
     return None
 
 

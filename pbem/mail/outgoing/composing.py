@@ -10,7 +10,6 @@ from urllib.parse import quote
 
 from pbem.games import tokens
 from pbem.games.match import Match
-from pbem.games.people import find_address
 from pbem.mail.outgoing import briefings, pictures
 from pbem.mail.outgoing.rendering import render_html, render_text
 from pbem.service import Work
@@ -44,9 +43,8 @@ def compose(work: Work, mail: Outbound) -> Draft:
     """A mail to a person with no working address has an empty `recipient`."""
     settings, tenure = work.settings, mail.tenure
     match = Match(work, mail.game) if mail.game else None
-    address = (
-        find_address(work, mail.recipient) if mail.answers is not None and mail.recipient else None
-    )
+    asked_from = mail.recipient if mail.answers is not None else None
+    address = next((each for each in mail.person.addresses if each.email == asked_from), None)
     address = address or mail.person.mailbox
     recipient = mail.context.get("to") or (
         address.email if address and not address.paused_at else ""
@@ -72,7 +70,8 @@ def compose(work: Work, mail: Outbound) -> Draft:
         context |= briefings.invitation_context(match, mail.token.invitation)
     elif tenure and mail.token and mail.token.revoked_at and not tenure.ended_at:
         mail.token = tokens.renew(work, mail.token)
-    work.db.flush()
+    if mail.token and mail.token.id is None:
+        work.db.flush()
     unsubscribe = unsubscribe_link(settings, address) if address else None
     context |= _frame(settings, mail, draft.subject) | {"unsubscribe": unsubscribe}
     draft.text = render_text(kind, context)

@@ -44,6 +44,11 @@ class Relay(ABC):
         self.turn = threading.Lock()
         self.more_queued = False
 
+    def nudge(self) -> bool:
+        """Have this process's sender look once more. Returns whether it is at work."""
+        self.more_queued = True
+        return self.turn.locked()
+
     @abstractmethod
     def send(self, recipient: str, message_id: str, content: bytes) -> None: ...
 

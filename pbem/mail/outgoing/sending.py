@@ -1,11 +1,13 @@
 """Emptying the outbox. A mail may go twice after a crash, and then has the same Message-ID."""
 
 import logging
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import joinedload
 
 from pbem.games import alerts, deadlines, reachability
 from pbem.games.match import Match
@@ -14,9 +16,16 @@ from pbem.mail.outgoing.composing import Draft, Stale, compose
 from pbem.mail.outgoing.mime import to_bytes
 from pbem.mail.outgoing.relay import Deferred, Rejected, RelayDown
 from pbem.service import Service, Work
-from pbem.store.models import Outbound, Tenure
+from pbem.store.models import Outbound, Person, Seat, Tenure
 
 log = logging.getLogger(__name__)
+_BATCH = 12
+_NEEDED_TO_COMPOSE = (
+    joinedload(Outbound.person).joinedload(Person.addresses),
+    joinedload(Outbound.game),
+    joinedload(Outbound.token),
+    joinedload(Outbound.tenure).joinedload(Tenure.seat).lazyload(Seat.tenures),
+)
 _LONGEST_PAUSE = timedelta(minutes=30)
 _GIVE_UP_AFTER = timedelta(days=4)
 _ALERT_AFTER = timedelta(hours=1)
@@ -43,38 +52,67 @@ def send_due(service: Service) -> None:
 
 
 def _send_next(service: Service) -> bool:
+    """One batch. Returns whether it is worth looking for another."""
     with service.work() as work:
-        mail = None if _over_rate(work) else _next_due(work)
-        if mail is None:
-            return False
-        claim = _claim(work, mail)
-    if claim is None:
-        return True
-    trouble = _hand_over(service, claim)
-    with service.work() as work:
-        _settle(work, claim, trouble)
-    return not isinstance(trouble, RelayDown)
+        batch = _next_batch(work)
+        claims = [claim for mail in batch if (claim := _claim(work, mail))]
+    # Stop well before the claims run out, or another sender would repeat the rest.
+    give_back_at = time.monotonic() + service.settings.relay_timeout
+    troubles: list[Exception | None] = []
+    for claim in claims:
+        troubles.append(_hand_over(service, claim))
+        relay_down = isinstance(troubles[-1], RelayDown)
+        if relay_down or time.monotonic() > give_back_at or service.stopping.is_set():
+            break
+    if claims:
+        _settle_all(service, claims, troubles)
+    return bool(batch) and not any(isinstance(trouble, RelayDown) for trouble in troubles)
 
 
-def _over_rate(work: Work) -> bool:
-    settings = work.settings
+def _settle_all(service: Service, claims: list[Claim], troubles: list[Exception | None]) -> None:
+    with service.work() as work:
+        ids = Outbound.id.in_([claim.mail_id for claim in claims])
+        mails = {mail.id: mail for mail in work.db.scalars(select(Outbound).where(ids))}
+        # Games before their mail, and in order, as every other writer takes its locks.
+        told = (mails[claim.mail_id].game_id for claim in claims if claim.draft.told)
+        matches = {
+            game_id: Match.lock(work, game_id) for game_id in sorted(set(filter(None, told)))
+        }
+        for claim, trouble in zip(claims, troubles, strict=False):
+            mail = mails[claim.mail_id]
+            _settle(work, mail, matches.get(mail.game_id or 0), claim.draft, trouble)
+        for claim in claims[len(troubles) :]:
+            mail = mails[claim.mail_id]
+            mail.attempts, mail.due_at = mail.attempts - 1, mail.created_at
+
+
+def _room(work: Work) -> int:
+    """How many mails the operator's caps allow now."""
+    settings, sent = work.settings, select(func.count())
     caps = (
         (timedelta(minutes=1), settings.relay_per_minute),
         (timedelta(days=1), settings.relay_per_day),
     )
-    return any(
-        work.db.scalars(select(func.count()).where(Outbound.sent_at > work.now - span)).one()
-        >= most
+    left = [
+        most - work.db.scalars(sent.where(Outbound.sent_at > work.now - span)).one()
         for span, most in caps
         if most
-    )
+    ]
+    return max(0, min([_BATCH, *left]))
 
 
-def _next_due(work: Work) -> Outbound | None:
-    """Answers go first: someone is looking at their phone for them."""
-    query = select(Outbound).where(Outbound.due_at <= work.now)
-    query = query.order_by(Outbound.answers.is_(None), Outbound.due_at, Outbound.id)
-    return work.db.scalar(query.limit(1).with_for_update(skip_locked=True, key_share=True))
+def _next_batch(work: Work) -> list[Outbound]:
+    """Answers go first: someone is looking at their phone for them. Other mail goes a game at
+    a time, so that one sender draws that game's map."""
+    is_answer = Outbound.answers.is_not(None)
+    due = select(Outbound.id, Outbound.game_id, is_answer).where(Outbound.due_at <= work.now)
+    query = due.order_by(~is_answer, Outbound.due_at, Outbound.id).limit(_room(work))
+    rows = work.db.execute(query.with_for_update(skip_locked=True, key_share=True)).all()
+    ids = [row[0] for row in rows if row[2] or (not rows[0][2] and row[1] == rows[0][1])]
+    if not ids:
+        return []
+    whole = select(Outbound).where(Outbound.id.in_(ids)).options(*_NEEDED_TO_COMPOSE)
+    return list(work.db.scalars(whole.order_by(Outbound.id)).unique())
 
 
 def _claim(work: Work, mail: Outbound) -> Claim | None:
@@ -116,16 +154,17 @@ def _hand_over(service: Service, claim: Claim) -> Exception | None:
     return None
 
 
-def _settle(work: Work, claim: Claim, trouble: Exception | None) -> None:
-    mail, draft = work.db.get_one(Outbound, claim.mail_id), claim.draft
+def _settle(
+    work: Work, mail: Outbound, match: Match | None, draft: Draft, trouble: Exception | None
+) -> None:
     waited = work.now - mail.created_at
     if isinstance(trouble, Deferred) and (
         waited < _GIVE_UP_AFTER or isinstance(trouble, RelayDown)
     ):
         _retry_later(work, mail, trouble, waited)
         return
-    if draft.told and mail.game_id:
-        _record_told(Match.lock(work, mail.game_id), mail, draft, delivered=trouble is None)
+    if draft.told and match:
+        _record_told(match, mail, draft, delivered=trouble is None)
     mail.recipient = draft.recipient or None
     if trouble is None:
         mail.sent_at = work.now

@@ -80,6 +80,8 @@ class Round(Row):
     season: Mapped[int]
     number: Mapped[int]
     final: Mapped[bool]
+    # As they were, so that a later season's cannot change who won this one.
+    tie_breaks: Mapped[list[Any]]
     ends_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pbem.store.models.base import Row, pending
@@ -181,8 +181,9 @@ class LogRow(Row):
     """
 
     __tablename__ = "log"
+    __table_args__ = (Index(None, "game_id", "id"),)
 
-    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"), index=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("game.id"))
     at: Mapped[datetime]
     entries: Mapped[list[Any] | None]
     events: Mapped[list[Any] | None]

@@ -288,6 +288,7 @@ def upgrade() -> None:
         sa.Column("season", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("final", sa.Boolean(), nullable=False),
+        sa.Column("tie_breaks", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("ends_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -459,7 +460,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_log")),
     )
     with op.batch_alter_table("log", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_log_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_log_game_id_id"), ["game_id", "id"], unique=False)
 
     op.create_table(
         "press",

@@ -1,0 +1,33 @@
+import re
+
+import pytest
+
+from pbem.mail.incoming import commands
+from tests.servers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_engine_example_runs():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)
+    names = {}
+    exec(code, names)
+    assert names["game"].winners
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|/)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_command_in_the_guide_is_understood():
+    rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/playing.md").read_text(), re.M)
+    lines = [line for row in rows for line in re.findall("`(.*?)`", row)]
+    assert len(lines) > 25
+    assert [line for line in lines if not commands.take_apart(line).commands] == []
