@@ -18,11 +18,26 @@ from pbem.web import (
     lobby,
     looks,
     manual,
+    moderating,
+    playing,
     settings,
     signing_in,
 )
 
-_PAGES = (home, signing_in, lobby, games, campaigns, settings, manual, links, looks, health)
+_PAGES = (
+    home,
+    signing_in,
+    lobby,
+    games,
+    playing,
+    moderating,
+    campaigns,
+    settings,
+    manual,
+    links,
+    looks,
+    health,
+)
 
 
 def create_app(service: Service) -> Flask:

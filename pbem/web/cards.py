@@ -29,7 +29,8 @@ class Chair(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """`task` is what the reader has yet to do, and `offer` the faction that they are invited to."""
+    """`task` is what the reader has yet to do, and `offer` the faction that they are invited to.
+    `paused` says by whom: "moderator" or "players"."""
 
     id: int
     name: str
@@ -41,6 +42,7 @@ class Card:
     due: Due | None
     task: str | None
     offer: str | None
+    paused: str | None
 
 
 def due(moment: datetime, zone: str, now: datetime) -> Due:
@@ -50,10 +52,12 @@ def due(moment: datetime, zone: str, now: datetime) -> Due:
 
 def card(match: Match, person: Person | None) -> Card:
     game, tenure = match.game, match.tenure_of(person)
-    awaited = overview.awaited(match, tenure.seat if tenure else None)
+    mine = tenure.seat if tenure else None
+    awaited = overview.awaited(match, mine)
     invited = [] if game.ended_at else invitations.open_invitations(match)
     offer = lobby.invitation_of(match, person) if invited else None
-    deadline = deadlines.running_deadline(match.wait) if match.wait else None
+    paused = bool(game.paused_at and match.wait)
+    deadline = deadlines.running_deadline(match.wait) if match.wait and not paused else None
     chairs = []
     for seat in game.seats:
         vacancy = "Invited" if any(each.seat is seat for each in invited) else "Open seat"
@@ -68,7 +72,7 @@ def card(match: Match, person: Person | None) -> Card:
             )
         )
     full = game.status == Status.INVITING and all(seat.tenure for seat in game.seats)
-    state = "about to begin" if full else overview.state_text(match)
+    state = "about to begin" if full else overview.state_text(match, mine)
     return Card(
         game.id,
         game.name,
@@ -80,4 +84,5 @@ def card(match: Match, person: Person | None) -> Card:
         due(deadline, person.time_zone if person else "UTC", match.work.now) if deadline else None,
         briefing.task(match.view(tenure.seat)) if tenure and tenure.seat in awaited else None,
         match.name(offer.seat) if offer else None,
+        ("moderator" if game.paused_by_moderator else "players") if paused else None,
     )

@@ -1,9 +1,10 @@
 """What a request handler works with: the service, who is asking, and the game."""
 
 from contextlib import AbstractContextManager
+from textwrap import shorten
 from typing import NamedTuple
 
-from flask import abort, current_app, g, redirect, request, url_for
+from flask import abort, current_app, flash, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from pbem.errors import Refusal
@@ -20,6 +21,7 @@ class Reader(NamedTuple):
     id: int
     name: str
     zone: str
+    has_desk: bool
 
 
 def service() -> Service:
@@ -67,6 +69,11 @@ def watch(work: Work, game_id: int) -> Match:
 
 def go(endpoint: str, **values: str | int | None) -> Response:
     return redirect(url_for(endpoint, **values), 303)  # type: ignore[arg-type]
+
+
+def tell(done: str) -> None:
+    """For the next page. It travels in the cookie, which a browser drops if it is too long."""
+    flash(shorten(done, 500, placeholder=" …"))
 
 
 def status_of(refusal: Exception) -> int:

@@ -8,15 +8,15 @@ from engine.report import briefing
 from pbem import atlas
 from pbem.clock import time_text
 from pbem.errors import Refusal
-from pbem.games import export, history, replay, seats
+from pbem.games import export, history, moderation, replay, seats
 from pbem.games.match import Match
 from pbem.store.models import Person
-from pbem.web import ordering, table
+from pbem.web import ordering, panels, table
 from pbem.web.context import anyone, find_game, go, me, service, transaction, watch, zone
 from pbem.web.lobby import gathering
 
 pages = Blueprint("games", __name__, url_prefix="/games/<int:game_id>")
-_NO_SEAT = "You have no seat in this game, so you can only watch it."
+NO_SEAT = "You have no seat in this game, so you can only watch it."
 
 
 @pages.route("", methods=["GET", "POST"])
@@ -27,34 +27,52 @@ def game(game_id: int) -> ResponseReturnValue:
         match = find_game(work, game_id, lock=True) if writes else watch(work, game_id)
         tenure = match.tenure_of(person)
         if posted and not tenure:
-            abort(403, _NO_SEAT)
+            abort(403, NO_SEAT)
         if not match.game.snapshot:
             return gathering(match, person)
         outcome = ordering.Outcome()
         if tenure:
             outcome = ordering.hear(match, tenure, request.values.get("wait", type=int))
         if not outcome.done:
-            return _page(match, person, outcome), outcome.status
+            return page(match, person, outcome), outcome.status
     flash(" ".join(outcome.done))
     return go("games.game", game_id=game_id)
 
 
-def _page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
-    tenure = match.tenure_of(person)
+def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
+    tenure, rows = match.tenure_of(person), history.rows(match)
     log = [
         (time_text(row.at, zone()), lines)
-        for row in reversed(history.rows(match))
+        for row in reversed(rows)
         if (lines := history.told(match, row, tenure.seat if tenure else None))
     ]
     context = table.table(match, person, outcome, url_for("games.game", game_id=match.game.id))
     won = tenure is not None and tenure.seat.faction in match.game.winners
-    return render_template("game.html", log=log, won=won, pulse=table.pulse(match), **context)
+    if tenure and match.wait:
+        context["ahead"] = panels.orders_ahead(match, tenure)
+        context["time"] = panels.time(match, tenure, zone())
+    company = tenure is not None and len(match.players) > 1
+    return render_template(
+        "game.html",
+        log=log,
+        audit=panels.audit(rows, zone()),
+        won=won,
+        pulse=table.pulse(match, person),
+        open_wait=match.game.open_wait_id,
+        terms=match.terms,
+        motion=panels.motion(match, tenure),
+        threads=panels.threads(match, tenure, zone()),
+        may_write=company and match.terms.press != "none",
+        muted=tenure.muted if tenure else [],
+        moderates=moderation.moderates(match, person),
+        **context,
+    )
 
 
 @pages.get("/pulse")
 def pulse(game_id: int) -> Response:
     with service().reading() as work:
-        return Response(table.pulse(watch(work, game_id)), mimetype="text/plain")
+        return Response(table.pulse(watch(work, game_id), anyone(work)), mimetype="text/plain")
 
 
 @pages.get("/replay")
@@ -95,7 +113,7 @@ def record(game_id: int) -> Response:
 def resign(game_id: int) -> ResponseReturnValue:
     with service().work() as work:
         person, match = me(work), find_game(work, game_id, lock=True)
-        tenure = match.tenure_of(person) or abort(403, _NO_SEAT)
+        tenure = match.tenure_of(person) or abort(403, NO_SEAT)
         if "sure" not in request.form:
             raise Refusal("You play on. To resign, tick the box that says you are sure.")
         seats.resign(match, tenure)

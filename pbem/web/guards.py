@@ -9,7 +9,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from wtforms import ValidationError
 
 from pbem.errors import Refusal
-from pbem.games import credentials
+from pbem.games import credentials, desk
 from pbem.settings import Settings
 from pbem.store.models import Grant
 from pbem.web.context import Reader, service, status_of
@@ -68,7 +68,9 @@ def _admit() -> None:
     if secret := session.get("secret"):
         with service().reading() as work:
             if found := credentials.find(work, Grant.SESSION, secret):
-                g.reader = Reader(found.person.id, found.person.name, found.person.time_zone)
+                person = found.person
+                has_desk = desk.has_one(work, person)
+                g.reader = Reader(person.id, person.name, person.time_zone, has_desk)
     if request.endpoint and request.method not in ("GET", "HEAD", "OPTIONS"):
         try:
             validate_csrf(request.form.get("csrf_token"))

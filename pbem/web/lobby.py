@@ -55,7 +55,7 @@ def gathering(match: Match, person: Person | None, by_link: bool = False, **told
     return render_template(
         "gathering.html",
         game=card(match, person),
-        pulse=None if by_link else pulse(match),
+        pulse=None if by_link else pulse(match, person),
         free=[seat.faction for seat in lobby.open_seats(match)],
         may_join=may_join,
         by_link=by_link,

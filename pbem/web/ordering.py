@@ -19,7 +19,10 @@ _ADJUSTED = "Some of your choices do not go together, and were reset. Check them
 
 @dataclass
 class Outcome:
-    """`given` and `typed` are what the form and the text box must show again."""
+    """`given` and `typed` are what the form and the text box must show again.
+
+    `part` names the panel that was sent instead, and `held` says that its press needs confirming.
+    """
 
     given: dict[str, str] | None = None
     typed: str | None = None
@@ -27,6 +30,9 @@ class Outcome:
     refusal: str | None = None
     error: OrderError | None = None
     status: int = 200
+    part: str | None = None
+    held: bool = False
+    wants_hint: bool = False
 
 
 def writes() -> bool:
@@ -41,7 +47,7 @@ def hear(match: Match, tenure: Tenure, wait_id: int | None) -> Outcome:
     asked = match.request(tenure.seat)
     if asked is None or asked.wait_id != wait_id:
         if request.method != "POST":
-            return Outcome()
+            return Outcome(wants_hint="hint" in sent)
         return Outcome(typed=outcome.typed, refusal=_MOVED_ON, status=409)
     if not writes():
         return outcome if "wait" in sent else Outcome()

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from pbem.clock import time_text, time_zones
 from pbem.errors import Refusal
-from pbem.games import accounts, credentials, people, privacy
+from pbem.games import accounts, credentials, people, privacy, substitutes
 from pbem.service import Work
 from pbem.store.models import Grant, Person
 from pbem.web.context import go, me, service, status_of
@@ -25,6 +25,7 @@ def show(**told: object) -> str:
             for token in credentials.held(work, Grant.API, person)
         ]
         zones = {zone: zone.replace("_", " ") for zone in time_zones()}
+        told["waiting"] = substitutes.is_listed(work, person)
         return render_template("settings.html", person=person, tokens=tokens, zones=zones, **told)
 
 
@@ -59,6 +60,18 @@ def addresses() -> ResponseReturnValue:
             return f"Your mail now goes to {email}."
         email = accounts.ask_to_add_address(work, person, request.form.get("email", ""))
         return f"Unless it is registered already, {email} gets a mail. Reply to it to confirm."
+
+    return _change(change)
+
+
+@pages.post("/waiting-list")
+def waiting_list() -> ResponseReturnValue:
+    def change(work: Work, person: Person) -> str:
+        if "leave" in request.form:
+            substitutes.strike(work, person)
+            return "You are off the waiting list."
+        substitutes.enlist(work, person)
+        return "You are on the waiting list."
 
     return _change(change)
 

@@ -10,7 +10,7 @@ from engine.decisions import sheets
 from engine.report import briefing
 from engine.view import View
 from pbem import atlas
-from pbem.games import deadlines, orders, overview
+from pbem.games import bots, deadlines, motions, orders, overview, press
 from pbem.games.match import Match
 from pbem.games.moves import last_moves
 from pbem.mail.outgoing import briefings
@@ -20,12 +20,14 @@ from pbem.web.forms.draft import Draft, Marks
 from pbem.web.ordering import Outcome
 
 
-def pulse(match: Match) -> str:
-    """Changes when a page is out of date. It is made of public facts."""
-    game = match.game
+def pulse(match: Match, person: Person | None) -> str:
+    """Changes when a page is out of date. It is made of what that page shows its reader."""
+    game, tenure, motion = match.game, match.tenure_of(person), motions.standing(match)
     seated = [seat.tenure.id if seat.tenure else 0 for seat in game.seats]
-    awaited = [seat.id for seat in overview.awaited(match)]
-    return f"{game.status} {game.open_wait_id}|{seated} {awaited}"
+    awaited = [seat.id for seat in overview.awaited(match, tenure.seat if tenure else None)]
+    pieces = sum(map(len, press.threads(match, tenure).values()))
+    talk = f"{bool(game.paused_at)} {motion.id if motion else 0} {pieces}"
+    return f"{game.status} {game.open_wait_id}|{seated} {awaited} {talk}"
 
 
 def position(view: View) -> dict[str, Any]:
@@ -52,6 +54,8 @@ def table(match: Match, person: Person | None, outcome: Outcome, here: str) -> d
     if request and person:
         draft = forms.fill(view, orders.sealed_sheet(match, request), outcome.given)
         context |= _decision(match, request, draft, person.time_zone)
+        if outcome.wants_hint and match.terms.hints:
+            context["advice"] = bots.hint(match, request.seat)
         marks, links = draft.marks, _taps(draft, request.wait_id, here)
     arrows = marks.arrows or last_moves(match)
     drawn = atlas.draw_svg(view, arrows, links=links, marked=marks.marked, selected=marks.selected)
@@ -70,6 +74,7 @@ def _decision(match: Match, request: Request, draft: Draft, zone: str) -> dict[s
         "wait": request.wait_id,
         "hold": request.hold,
         "settles": bool(match.terms.settle),
+        "hints": match.terms.hints,
         "draft": draft,
         "notes": draft.missing + notes,
         "sealed": "\n".join(map(str, sheets.flat(sealed))),

@@ -42,6 +42,13 @@ def test_an_illegal_order_gets_its_rule_and_a_late_one_a_conflict(club, client):
     assert client.post("/api/v1/games/1/orders", json=order).status_code == 409
 
 
+def test_orders_ahead_are_kept_and_listed(client):
+    order = {"wait": client.get("/api/v1/games/1/requests").json["wait"], "text": "always buy 0"}
+    sent = client.post("/api/v1/games/1/orders", json=order).json
+    assert (sent["orders"], sent["ahead"]) == ("", [{"number": 1, "text": "always buy 0"}])
+    assert client.get("/api/v1/games/1/requests").json["ahead"] == sent["ahead"]
+
+
 def test_the_log_goes_on_from_an_entry(client):
     first, *rest = client.get("/api/v1/games/1/log").json["entries"]
     assert rest and client.get(f"/api/v1/games/1/log?after={first['id']}").json["entries"] == rest

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 import sqlite3
 from dataclasses import dataclass, field
 
@@ -21,17 +22,22 @@ from tests.web.visitors import Visitor, api_token
 ROLES = {"stranger": None, "spectator": CAT, "rival": BOB, "owner": ANN}
 ALL, PLAYERS, NOBODY = (200,) * 4, (303, 200, 200, 200), (303,) * 4
 BY_TOKEN = (401, 200, 200, 200)
+SEATED, REFUSED, FORBIDDEN = (303, 403, 303, 303), (303, 403, 422, 422), (303, 403, 403, 403)
 
 
 @dataclass
 class Route:
-    """`get` and `post` are the status for each role. A `keyed` path has its own secret."""
+    """`get` and `post` are the status for each role. A `keyed` path has its own secret.
+
+    `moderated` holds the statuses instead when spectator and rival both moderate game 1.
+    """
 
     path: str
     get: tuple | None = None
     post: tuple | None = None
     data: dict = field(default_factory=dict)
     keyed: bool = False
+    moderated: tuple | None = None
 
 
 ROUTES = {
@@ -63,6 +69,7 @@ ROUTES = {
     ],
     "games.game": [
         Route("/games/1", PLAYERS, (303, 403, 200, 200), {"wait": "{wait}", "action": "preview"}),
+        Route("/games/1?hint=on", PLAYERS),
         Route("/games/2", PLAYERS),
         Route("/games/99999999999999999999", (404,) * 4),
     ],
@@ -84,6 +91,30 @@ ROUTES = {
         Route("/campaigns/1/manage", (303, 403, 403, 200), (303, 403, 403, 303), {"act": "end"})
     ],
     "campaigns.spreadsheet": [Route("/campaigns/1/standings.csv", (303, 403, 200, 200))],
+    "playing.ahead": [
+        Route("/games/1/ahead", None, SEATED, {"wait": "{wait}", "text": "always buy 0"}),
+        Route("/games/1/ahead", None, (303, 403, 422, 303), {"cancel": "1"}),
+        Route("/games/2/ahead", None, (303, 403, 403, 409)),
+    ],
+    "playing.time": [Route("/games/1/time", None, SEATED, {"action": "pause"})],
+    "playing.vote": [Route("/games/1/vote", post=REFUSED)],
+    "playing.write": [Route("/games/1/press", None, SEATED, {"to_all": "all", "text": "Hello"})],
+    "playing.mute": [Route("/games/1/press/mute", None, SEATED, {"faction": "atreides"})],
+    "playing.report": [Route("/games/1/press/report", post=REFUSED)],
+    "moderating.show_desk": [Route("/desk", PLAYERS)],
+    "moderating.dismiss": [Route("/desk/dismiss", post=(303, 422, 422, 422))],
+    "moderating.show": [
+        Route("/games/1/moderate", FORBIDDEN, moderated=(303, 200, 200, 403)),
+        Route("/games/2/moderate", (303, 403, 403, 200)),
+    ],
+    "moderating.act": [
+        Route("/games/1/moderate", None, FORBIDDEN, data, moderated=(303, 303, playing, 403))
+        for data, playing in (
+            ({"act": "extend", "span": "1h"}, 303),
+            ({"act": "order", "faction": "atreides", "text": "pass move"}, 422),
+        )
+    ],
+    "settings.waiting_list": [Route("/settings/waiting-list", post=NOBODY)],
     "settings.show": [Route("/settings", PLAYERS)],
     "settings.profile": [Route("/settings/profile", None, NOBODY, {"zone": "UTC"})],
     "settings.addresses": [
@@ -129,7 +160,7 @@ class Walk:
             acts.act(series, bob, "join")
             acts.amend(series, ann, {"sign_up": "invited"})
         prompt = club.prompt(ANN)
-        club.reply(ANN, "ship 3 to Tsimpo 12", to=prompt)
+        club.reply(ANN, "ship 3 to Tsimpo 12\nalways storm 2", to=prompt)
         self.visitors = {
             role: Visitor(club).sign_in(who) if who else Visitor(club)
             for role, who in ROLES.items()
@@ -145,6 +176,12 @@ class Walk:
             }
         self.blanks["sign_in"] = Visitor(club).ask_for_link(CAT)
 
+    def appoint(self):
+        """The spectator becomes a moderator who does not play, and the rival one who does."""
+        with self.club.locked() as match:
+            cat, bob = (people.find_address(match.work, who).person for who in (CAT, BOB))
+            match.game.moderator, match.game.campaign_moderator = cat, bob
+
     def _secrets(self, match):
         """Words that only one role may read. The seed is nobody's."""
         known = {}
@@ -153,7 +190,7 @@ class Walk:
             own = match.setting.factions[faction].leaders
             known[role] = {*held.battle_cards, *held.market_cards, ROLES[role]}
             known[role] |= {f"traitor: {name}" for name in held.traitors[:1] if name not in own}
-        known["owner"].add("ship 3 to Tsimpo 12")
+        known["owner"] |= {"ship 3 to Tsimpo 12", "always storm 2"}
         # "Shield" is in the name of a territory too.
         shared = known["owner"] & known["rival"] | {"Shield"}
         return {role: words - shared for role, words in known.items()} | {"": {match.game.seed}}
@@ -222,10 +259,24 @@ def test_no_get_changes_anything_or_shows_a_secret(walk):
     assert walk.database() == before
 
 
+def test_a_moderator_gets_the_acts_and_no_secret_with_them(walk):
+    walk.appoint()
+    about_the_game = [route for route in routes("get") if re.search("/games/1|/desk", route.path)]
+    steps = [("GET", route, route.moderated or route.get) for route in about_the_game]
+    steps += [("POST", route, route.moderated) for route in routes("post") if route.moderated]
+    for method, route, statuses in steps:
+        for role, status in list(zip(ROLES, statuses, strict=True))[1:3]:
+            response = walk.send(role, method, route)
+            found = (response.status_code, walk.leaks(role, route, response))
+            assert found == (status, []), (role, route)
+        if route.moderated:
+            assert walk.send("owner", method, route).status_code == statuses[3]
+
+
 def test_the_walk_would_see_a_leak(walk):
     route = ROUTES["games.game"][0]
     leaked = walk.leaks("rival", route, walk.send("owner", "GET", route))
-    assert "ship 3 to Tsimpo 12" in leaked and len(leaked) > 2
+    assert {"ship 3 to Tsimpo 12", "always storm 2"} < set(leaked)
 
 
 def test_no_form_is_taken_without_its_csrf_token(walk):

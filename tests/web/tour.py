@@ -1,6 +1,6 @@
 """A walk through every page of the site, for whatever wants to look at each."""
 
-from tests.club import ANN, BOB, CAT
+from tests.club import ANN, BOB, CAT, OPERATOR
 
 FOUR = {"atreides": ANN, "harkonnen": BOB, "fremen": "steady", "imperium": "steady"}
 
@@ -20,6 +20,10 @@ def sign_in(page, club, email):
 
 def settled(page):
     page.wait_for_selector("#orders-form:not([aria-busy])")
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
 
 
 def tour(page, club):
@@ -61,6 +65,15 @@ def tour(page, club):
     page.fill("#orders", "ship 4 to Carthag")
     press(page, "Send this text")
     yield "answered"
+    club.reply(BOB, "press to Atreides: Leave me Carthag, and Arrakeen is yours.", club.prompt(BOB))
+    club.reply(BOB, "extend 12h", club.prompt(BOB))
+    page.goto("/games/1")
+    page.get_by_role("heading", name="Orders ahead").click()
+    press(page, "Always ask weapon")
+    page.goto("/games/1?hint=on")
+    unfold(page)
+    yield "panels"
+    press(page, "Cancel")
     play_until("plan the battle")
     yield at("plan", "/games/1")
     play_until(None)
@@ -84,3 +97,10 @@ def tour(page, club):
     yield "settings"
     press(page, "Sign out")
     yield at("join", join)
+    sign_in(page, club, OPERATOR)
+    club.later(hours=20)
+    yield at("desk", "/desk")
+    page.get_by_role("link", name="Spice Must Flow").click()
+    press(page, "Show all secrets")
+    unfold(page)
+    yield "moderate"

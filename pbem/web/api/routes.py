@@ -6,7 +6,7 @@ from engine import OrderError
 from engine.decisions import DECISIONS, sheets
 from engine.report import briefing
 from pbem.errors import Refusal
-from pbem.games import credentials, deadlines, history, lobby, orders, overview
+from pbem.games import credentials, deadlines, history, intents, lobby, orders, overview
 from pbem.games.match import Match
 from pbem.games.submitting import submit_text
 from pbem.service import Work
@@ -50,11 +50,17 @@ def _request(match: Match) -> Request | None:
 
 def _summary(match: Match) -> schemas.Game:
     seat = _seat(match)
-    return schemas.Game(**overview.summary(match), me=seat.faction if seat else None)
+    return schemas.Game(**overview.summary(match, seat), me=seat.faction if seat else None)
 
 
 def _sealed(match: Match, request: Request) -> str:
     return sheets.text_of(sheets.flat(orders.sealed_sheet(match, request)))
+
+
+def _ahead(match: Match) -> list[schemas.OrderAhead]:
+    tenure = match.tenure_of(_me(match.work))
+    kept = intents.listing(match, tenure) if tenure else []
+    return [schemas.OrderAhead(number=number, text=text) for number, text in kept]
 
 
 @routes.get("/games")
@@ -110,6 +116,7 @@ def requests(game_id: int) -> schemas.Requests:
             deadline=deadline.isoformat() if deadline else None,
             asked={faction: list(slots) for faction, slots in asked.items()},
             mine=_mine(match, request) if request else None,
+            ahead=_ahead(match),
         )
 
 
@@ -150,7 +157,8 @@ def choices(game_id: int) -> schemas.Choices:
 def submit(game_id: int, json_data: schemas.Orders) -> schemas.Receipt:
     """Submit orders
 
-    As with a mail, they replace the slots that they name, and you get a receipt.
+    As with a mail, they replace the slots that they name, and you get a receipt. Orders for
+    later decisions are kept until those come.
     """
     with service().work() as work:
         match = find_game(work, game_id, lock=True)
@@ -164,7 +172,8 @@ def submit(game_id: int, json_data: schemas.Orders) -> schemas.Receipt:
         except Refusal as refusal:
             abort(409, str(refusal))
         request = match.request(tenure.seat)
-        return schemas.Receipt(orders=_sealed(match, request) if request else "", notes=notes)
+        sealed = _sealed(match, request) if request else ""
+        return schemas.Receipt(orders=sealed, ahead=_ahead(match), notes=notes)
 
 
 @routes.get("/games/<int:game_id>/log")
@@ -176,10 +185,12 @@ def log(game_id: int, query_data: schemas.After) -> schemas.Log:
     with service().reading() as work:
         match = find_game(work, game_id)
         seat = _seat(match)
-        return schemas.Log(
-            entries=[
-                schemas.LogEntry(id=row.id, at=row.at.isoformat(), lines=lines)
-                for row in history.rows(match, query_data.after)
-                if (lines := history.told(match, row, seat))
-            ]
-        )
+        told = [
+            (r.at, lines) for r in history.rows(match) if (lines := history.told(match, r, seat))
+        ]
+        # Numbered for this reader: a gap would show that a rival was told something.
+        entries = [
+            schemas.LogEntry(id=number, at=at.isoformat(), lines=lines)
+            for number, (at, lines) in enumerate(told, 1)
+        ]
+        return schemas.Log(entries=entries[query_data.after :])

@@ -23,7 +23,7 @@ class Game(BaseModel):
     phase: str | None
     seats: list[SeatSummary]
     me: str | None = Field(description="Your faction, if you have a seat")
-    awaited: list[str] = Field(description="The factions whose players have not answered")
+    awaited: list[str] = Field(description="The factions that may not have answered yet")
     deadline: str | None
     winners: list[str]
     seed_hash: str
@@ -54,11 +54,17 @@ class Mine(BaseModel):
     orders: str | None = Field(description="What you have submitted, by any door")
 
 
+class OrderAhead(BaseModel):
+    number: int
+    text: str
+
+
 class Requests(BaseModel):
     wait: int | None = Field(description="Send it back with your orders; null when none is open")
     deadline: str | None
     asked: dict[str, list[Slot]]
     mine: Mine | None
+    ahead: list[OrderAhead] = Field(description="Your orders ahead and standing orders")
 
 
 class Choices(BaseModel):
@@ -75,6 +81,7 @@ class Orders(BaseModel):
 
 class Receipt(BaseModel):
     orders: str = Field(description="All that now stands, as it was read")
+    ahead: list[OrderAhead]
     notes: list[str]
 
 
@@ -83,7 +90,7 @@ class After(BaseModel):
 
 
 class LogEntry(BaseModel):
-    id: int
+    id: int = Field(description="Counts the entries that you can read, from 1")
     at: str
     lines: list[str]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from engine.decisions import sheets
 from engine.decisions.base import Sheet
-from engine.orders.types import Order, Pass, Slot
+from engine.orders.types import If, Order, Pass, Slot
 from engine.view import View
 from pbem.web.forms import battle, moving, opening, shipping, spending
 from pbem.web.forms.draft import Draft
@@ -25,6 +25,14 @@ _ASKERS: dict[Slot, Callable[[Draft], Sequence[Order]]] = {
 }
 
 
+def _as_written(draft: Draft, slot: Slot) -> Sequence[Order]:
+    """No list can say an `if`, so its slot stays as it is until the player lets go of it."""
+    if not draft.stood(slot, If):
+        return ()
+    stood = draft.standing[slot]
+    return stood if draft.tick(f"{slot}_kept", f"Keep: {sheets.text_of(stood)}", True) else ()
+
+
 def fill(view: View, standing: Sheet, given: Mapping[str, str] | None) -> Draft:
     draft = Draft(view, standing, given)
     # A card that is bought in this wait can be played in it, though none is asked for.
@@ -32,6 +40,6 @@ def fill(view: View, standing: Sheet, given: Mapping[str, str] | None) -> Draft:
     for slot, asker in _ASKERS.items():
         if slot in asked:
             draft.begin(slot)
-            draft.sheet[slot] = asker(draft) or [Pass(slot)]
+            draft.sheet[slot] = _as_written(draft, slot) or asker(draft) or [Pass(slot)]
     draft.sections = [each for each in draft.sections if each.fields or each.remark]
     return draft

@@ -1,0 +1,90 @@
+"""What a game's page shows below the decision: orders ahead, time, and press."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from engine import OrderError, read_orders
+from engine.decisions import ahead
+from engine.view import View
+from pbem.clock import span_text, time_text
+from pbem.games import absences, intents, motions, press
+from pbem.games.match import Match
+from pbem.store.models import LogRow, Press, Tenure
+
+_COMMON = ("always revive free", "always buy 0", "always ask weapon", "always voice no poison")
+
+
+class Piece(NamedTuple):
+    handle: str
+    faction: str
+    time: str
+    text: str
+
+
+class Thread(NamedTuple):
+    """`others` is empty for the whole table."""
+
+    title: str
+    others: list[str]
+    pieces: list[Piece]
+
+
+def orders_ahead(match: Match, tenure: Tenure) -> dict[str, Any]:
+    view, kept = match.view(tenure.seat), intents.listing(match, tenure)
+    given = [text for _, text in kept]
+    common = [text for text in _COMMON if text not in given and _is_possible(view, text)]
+    return {"kept": kept, "common": common}
+
+
+def _is_possible(view: View, text: str) -> bool:
+    try:
+        ahead.split(view, read_orders(view.setting, text))
+    except OrderError:
+        return False
+    return True
+
+
+def time(match: Match, tenure: Tenure, zone: str) -> dict[str, Any]:
+    bank = match.terms.time_bank - timedelta(seconds=tenure.bank_seconds)
+    until = tenure.away_until if absences.is_away(match, tenure) else None
+    return {
+        "bank": span_text(bank) if match.terms.time_bank else None,
+        "vacation": span_text(left) if (left := absences.vacation_left(match, tenure)) else None,
+        "away_until": time_text(until, zone) if until else None,
+        "minded": bool(tenure.minded_at),
+    }
+
+
+def motion(match: Match, tenure: Tenure | None) -> dict[str, Any] | None:
+    if (standing := motions.standing(match)) is None:
+        return None
+    may_vote = tenure is not None and tenure.id not in standing.agreed
+    return {"id": standing.id, "text": standing.text, "may_vote": may_vote}
+
+
+def handle(match: Match, piece: Press) -> str:
+    """Names a piece in a form. Gaps between row numbers would count the rivals' private press."""
+    return hashlib.sha256(f"{match.game.seed}:press:{piece.id}".encode()).hexdigest()[:16]
+
+
+def threads(match: Match, tenure: Tenure | None, zone: str) -> list[Thread]:
+    """The one with the newest piece first."""
+    found, me = press.threads(match, tenure), tenure.seat.faction if tenure else None
+    shown = []
+    for parties in sorted(found, key=lambda each: -found[each][-1].id):
+        others = [faction for faction in parties if faction != me]
+        pieces = [
+            Piece(
+                handle(match, each), each.tenure.seat.faction, time_text(each.at, zone), each.text
+            )
+            for each in found[parties]
+        ]
+        shown.append(Thread(press.title(match, others), others, pieces))
+    return shown
+
+
+def audit(rows: Sequence[LogRow], zone: str) -> list[tuple[str, list[str]]]:
+    """The moderators' acts, newest first."""
+    return [(time_text(row.at, zone), [row.notice or ""]) for row in reversed(rows) if row.actor]

@@ -1,0 +1,130 @@
+"""What a player does besides deciding: orders ahead, time, and press."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+
+from engine import OrderError
+from pbem.clock import read_span
+from pbem.errors import Refusal
+from pbem.games import absences, intents, motions, pauses, press
+from pbem.games.match import Match
+from pbem.games.submitting import submit_text
+from pbem.store.models import Tenure
+from pbem.web import games, panels
+from pbem.web.context import find_game, go, me, service, status_of, tell
+from pbem.web.ordering import Outcome
+
+pages = Blueprint("playing", __name__, url_prefix="/games/<int:game_id>")
+
+
+class _ReadsAsOrder(Refusal):
+    pass
+
+
+def _change(game_id: int, part: str, change: Callable[[Match, Tenure], str]) -> ResponseReturnValue:
+    """After a refusal, `part` of the game's page is open and holds what was typed."""
+    try:
+        with service().work() as work:
+            person, match = me(work), find_game(work, game_id, lock=True)
+            done = change(match, match.tenure_of(person) or abort(403, games.NO_SEAT))
+    except OrderError as error:
+        outcome = Outcome(part=part, error=error, status=422)
+    except _ReadsAsOrder:
+        outcome = Outcome(part=part, held=True, status=409)
+    except Refusal as refusal:
+        outcome = Outcome(part=part, refusal=str(refusal), status=status_of(refusal))
+    else:
+        tell(done)
+        return go("games.game", game_id=game_id)
+    with service().reading() as work:
+        match = find_game(work, game_id)
+        if not match.game.snapshot:
+            abort(409, f"{match.game.name} has not begun.")
+        return games.page(match, me(work), outcome), outcome.status
+
+
+@pages.post("/ahead")
+def ahead(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> str:
+        form = request.form
+        if "cancel" in form:
+            return intents.withdraw(match, tenure, form["cancel"])
+        notes = submit_text(match, tenure, form.get("wait", type=int), form.get("text", ""))
+        return " ".join(["Noted. A receipt is on its way.", *notes])
+
+    return _change(game_id, "ahead", change)
+
+
+@pages.post("/time")
+def time(game_id: int) -> ResponseReturnValue:
+    def change(game: Match, tenure: Tenure) -> str:
+        span = request.form.get("span", "")
+        match request.form.get("action"):
+            case "vacation":
+                return absences.take_vacation(game, tenure, read_span(span))
+            case "extend":
+                return motions.propose_extension(game, tenure, read_span(span))
+            case "pause":
+                return motions.propose_pause(game, tenure)
+            case "resume":
+                pauses.resume(game, by_moderator=False)
+                return "The game goes on."
+            case "back":
+                absences.welcome_back(game, tenure)
+                return "The seat is yours."
+            case _:
+                raise Refusal("Use one of the buttons on the game's page.")
+
+    return _change(game_id, "time", change)
+
+
+@pages.post("/vote")
+def vote(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> str:
+        standing = motions.standing(match)
+        if standing and standing.id != request.form.get("motion", type=int):
+            raise Refusal("Another proposal has taken its place. Read it, and answer again.")
+        return motions.vote(match, tenure, request.form.get("answer") == "agree")
+
+    return _change(game_id, "", change)
+
+
+@pages.post("/press")
+def write(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> str:
+        form = request.form
+        named = [value for name, value in form.items() if name.startswith("to_")]
+        if not named:
+            raise Refusal("Tick who the press is for.")
+        factions = [] if "all" in named else [match.seat(each).faction for each in named]
+        parties = press.parties_to(match, tenure, factions)
+        text = press.check(match, tenure, parties, form.get("text", ""))
+        if "sure" not in form and press.reads_as_order(match, tenure, text):
+            raise _ReadsAsOrder
+        return press.send(match, tenure, parties, text)
+
+    return _change(game_id, "press", change)
+
+
+@pages.post("/press/mute")
+def mute(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> str:
+        seat, muted = match.seat(request.form.get("faction", "")), "undo" not in request.form
+        press.mute(match, tenure, seat.faction, muted)
+        return f"The {match.name(seat)} are {'muted' if muted else 'no longer muted'}."
+
+    return _change(game_id, "", change)
+
+
+@pages.post("/press/report")
+def report(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> str:
+        for pieces in press.threads(match, tenure).values():
+            for piece in pieces:
+                if panels.handle(match, piece) == request.form.get("piece"):
+                    return press.report(match, tenure, piece)
+        raise Refusal("You have had no such press.")
+
+    return _change(game_id, "", change)
