@@ -41,11 +41,14 @@ def game(game_id: int) -> ResponseReturnValue:
 
 def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
     tenure, rows = match.tenure_of(person), history.rows(match)
+    seat = tenure.seat if tenure else None
     log = [
         (time_text(row.at, zone()), lines)
         for row in reversed(rows)
-        if (lines := history.told(match, row, tenure.seat if tenure else None))
+        if (lines := history.told(match, row, seat))
     ]
+    last_step = max((at for at, row in enumerate(rows) if row.events), default=0)
+    latest = [line for row in rows[last_step:] for line in history.told(match, row, seat)]
     context = table.table(match, person, outcome, url_for("games.game", game_id=match.game.id))
     won = tenure is not None and tenure.seat.faction in match.game.winners
     if tenure and match.wait:
@@ -55,6 +58,7 @@ def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
     return render_template(
         "game.html",
         log=log,
+        latest=latest,
         audit=panels.audit(rows, zone()),
         won=won,
         pulse=table.pulse(match, person),

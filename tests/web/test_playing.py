@@ -10,7 +10,8 @@ from tests.club import ANN, BOB, CAT, OPERATOR, SEATS, flat
 from tests.web.visitors import api_token
 
 THREE = SEATS | {"fremen": CAT}
-CHOICE = "if Harkonnen in Arrakeen: ship 2 to Carthag else ship 3 to Arrakeen"
+MOVE = "move 2 from Carthag to Arrakeen"
+CHOICE = f"if Harkonnen in Arrakeen: ship 2 to Carthag else ship 3 to Carthag\n{MOVE}"
 
 
 def kept(page):
@@ -41,14 +42,15 @@ def test_orders_ahead_are_taken_while_nothing_is_asked(club, visit):
     page = visit(idle).get("/games/1")
     assert "Nothing is asked of you now" in page.text
     assert kept(page.press("Order ahead", text="always pass move")) == ["always pass move"]
+    assert "round 2: revive 2" in kept(page.press("Order ahead", text="next round: revive 2"))
 
 
 def test_the_form_keeps_an_if_until_it_is_let_go(club, visit):
     club.begin_at("ship and move")
     ann = visit(ANN).get("/games/1").press("Send this text", orders=CHOICE)
-    sealed = club.sealed()["ship"]
-    assert sealed.startswith("if ") and ann.value("orders") == sealed
-    assert ann.press("Replace my orders").status == 200 and club.sealed()["ship"] == sealed
+    sealed = club.sealed()
+    assert sealed["ship"].startswith("if ") and sealed["ship"] in ann.value("orders")
+    assert ann.press("Replace my orders").status == 200 and club.sealed().items() >= sealed.items()
     ann.press("Preview", ship_kept=None).press("Replace my orders", ship_to="Carthag", ship_count=1)
     assert club.sealed()["ship"] == "ship 1 to Carthag"
 

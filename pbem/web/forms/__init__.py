@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from engine.decisions import sheets
 from engine.decisions.base import Sheet
-from engine.orders.types import If, Order, Pass, Slot
+from engine.orders.types import If, Move, Order, Pass, Slot
 from engine.view import View
 from pbem.web.forms import battle, moving, opening, shipping, spending
 from pbem.web.forms.draft import Draft
@@ -26,8 +26,10 @@ _ASKERS: dict[Slot, Callable[[Draft], Sequence[Order]]] = {
 
 
 def _as_written(draft: Draft, slot: Slot) -> Sequence[Order]:
-    """No list can say an `if`, so its slot stays as it is until the player lets go of it."""
-    if not draft.stood(slot, If):
+    """No list can say an `if`, so its slot stays as it is until the player lets go of it.
+    So does a move after such a shipment, whose forces the lists cannot know of."""
+    follows = draft.stood(slot, Move) and If in map(type, draft.sheet.get(Slot.SHIP, ()))
+    if not (draft.stood(slot, If) or follows):
         return ()
     stood = draft.standing[slot]
     return stood if draft.tick(f"{slot}_kept", f"Keep: {sheets.text_of(stood)}", True) else ()
