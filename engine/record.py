@@ -96,7 +96,9 @@ def replay(game: Game, entries: Sequence[Entry]) -> Iterator[Turn]:
         first = batch[0]
         snapshots[str(game.wait)] = game.snapshot() if goes_back else {}
         asked = sorted(game.requests) if first.kind in ("order", "default") else [""]
-        known = first.kind != "rollback" or first.text in snapshots
+        known = first.kind != "rollback" or (
+            first.text in snapshots and int(first.text) < game.wait
+        )
         if not (
             game.requests
             and known

@@ -157,9 +157,9 @@ def answer(view: View, intents: Sequence[Intent]) -> Answer:
             if phase_of(view, slot, intent.orders) is not view.public.phase:
                 continue
             try:
-                if not _applies(view, intent):
+                if not (orders := _applying(view, intent)):
                     continue
-                named = sheets.sort(view, intent.orders, sheet)
+                named = sheets.sort(view, orders, sheet)
                 sheets.check(view, {**sheet, **named})
                 sheet |= named
             except Illegal as error:
@@ -173,9 +173,15 @@ def answer(view: View, intents: Sequence[Intent]) -> Answer:
     return result
 
 
-def _applies(view: View, intent: Intent) -> bool:
+def _applying(view: View, intent: Intent) -> Sequence[Order]:
     """An `if` none of whose cases holds leaves the decision to the next intent, or the player."""
-    first = intent.orders[0]
-    if not isinstance(first, If) or sheets.settles_later(view):
-        return True
-    return choosing.chosen(first, choosing.seen(view, first)) is not None
+
+    def applies(order: Order) -> bool:
+        if not isinstance(order, If) or sheets.settles_later(view):
+            return True
+        return choosing.chosen(order, choosing.seen(view, order)) is not None
+
+    # The cards below a plan go with that plan.
+    if intent.slot is Slot.PLAN and not applies(intent.orders[0]):
+        return ()
+    return [order for order in intent.orders if applies(order)]

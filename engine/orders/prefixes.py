@@ -16,9 +16,10 @@ from engine.orders.words import words_of
 # Reads text that must be plain orders and nothing else.
 ReadPlain = Callable[[str], list[Order]]
 
-_MOST_LINES = 12
+_MOST_LINES = 30
 _MOST_BRANCHES = 6
 _LONGEST = 1500
+_TOO_LONG = "This block is too long to be one order. Split it, with an empty line between."
 _PREFIX = r"[*_]*(?:if\b(?! drawn)|always\b|next round\b)"
 _STARTS = re.compile(_PREFIX, re.IGNORECASE)
 _AFTER_ORDER = re.compile(rf"(?:;|(?<=[.!])|,(?= ?(?:always|next round)\b)) ?(?={_PREFIX})", re.I)
@@ -26,19 +27,29 @@ _TIME = re.compile(r"[*_]*(always|next round)\b[*_]* ?([:,]?) ?", re.IGNORECASE)
 _IF = re.compile(r"[*_]*if\b", re.IGNORECASE)
 _ELSE = re.compile(r"[;,.]? ?\b(?:else|otherwise)\b[:,]? ?", re.IGNORECASE)
 _VERB = re.compile(rf"\b(?:{'|'.join(FORMS)})\b", re.IGNORECASE)
-_OPEN_END = re.compile(r"(?:[;,:]|\b(?:and|then|else))$", re.IGNORECASE)
+_OPEN_END = re.compile(r"(?:[;,:]|\b(?:and|then|else|otherwise|if|not))$", re.IGNORECASE)
 _GOES_ON = re.compile(r"(?:else|otherwise|and|then)\b", re.IGNORECASE)
+_BARE_ELSE = re.compile(r"(?:else|otherwise)\W*$", re.IGNORECASE)
+# Two phrases that a wrapped line would turn into something else.
+_BROKEN = re.compile(
+    r"(?<=\bnext)\n(?=round\b)|(?<=\bpass)\n(?=(?:buy|revive|ship|move)(?:$|;| else\b))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LEAD_IN = r"\W*(?:(?:and|but|only|also|then|else|for|in) )*"
+_WHEN = re.compile(rf"{_LEAD_IN}(?:always|(?:next|every|each) round|round \d+:|else)\W*", re.I)
+_WHETHER = re.compile(rf"{_LEAD_IN}(?:if|unless|when|whenever)\b([^:]*)(:?)", re.IGNORECASE)
 
 
 def segments(
     names: Vocabulary, lines: list[str], read_plain: ReadPlain
 ) -> Iterator[str | tuple[If | Ahead, str]]:
     """Runs of plain text, and between them each prefixed order with the text that gave it."""
+    lines = _BROKEN.sub(" ", "\n".join(lines)).split("\n")
     lines = [part for line in lines for part in _split(line)]
     plain: list[str] = []
     at = 0
     while at < len(lines):
-        runs = _runs(lines, at) if _STARTS.match(lines[at]) else []
+        runs, ends = _runs(names, lines, at) if _STARTS.match(lines[at]) else ([], [])
         if not any(_holds_order(names, run) for run in runs):
             plain.append(lines[at])
             at += 1
@@ -47,43 +58,86 @@ def segments(
         plain = []
         order, length = _longest(_Reader(names, read_plain), runs)
         yield order, runs[length - 1]
-        at += length
+        in_block, at = is_heading(names, lines[at]), ends[length - 1]
+        if isinstance(order, Ahead) and (in_block or runs[length - 1].endswith(";")):
+            # An "if" further down a block is for the same time as the rest of it.
+            lines[at : at + 1] = [
+                f"{order.when}: {line}" if _IF.match(line) else line for line in lines[at : at + 1]
+            ]
     yield "\n".join(plain)
+
+
+def is_heading(names: Vocabulary, line: str) -> bool:
+    """Whether a line only says when or whether, so that orders near it must not stand alone."""
+    whether = _WHETHER.match(line[:_LONGEST])
+    if whether is None:
+        return bool(_WHEN.fullmatch(line[:_LONGEST]))
+    try:
+        _Reader(names, lambda _: []).condition(whether[1])
+    except OrderError:
+        return bool(whether[2]) and names.territories.hinted_at(words_of(whether[1]))
+    return True
 
 
 def _split(line: str) -> list[str]:
     """A prefix starts a line of its own, and a bare `always` covers just one order."""
-    parts = []
+    parts: list[str] = []
     for part in _AFTER_ORDER.split(line) if len(line) < _LONGEST else [line]:
+        before = parts[-1] if parts else ""
+        if _IF.match(before) and ":" in before and _TIME.match(part):
+            # It may be meant to hang on the condition, which cannot be; so let it be an error.
+            parts[-1] += f"; {part}"
+            continue
+        if (covering := _TIME.match(before)) and not _is_single(covering) and _IF.match(part):
+            part = f"{covering[1]}: {part}"
         time = _TIME.match(part)
-        single = time and time[1].lower() == "always" and time[2] != ":"
         first, semicolon, rest = part.partition(";")
-        ends = single and time and not _IF.match(part, time.end()) and semicolon
+        ends = time and _is_single(time) and not _IF.match(part, time.end()) and semicolon
         parts += [first, rest.strip()] if ends else [part]
     return parts
 
 
-def _runs(lines: list[str], at: int) -> list[str]:
-    """The line alone, then with each further line that may belong to it."""
-    runs, block = [lines[at][:_LONGEST]], False
-    for above, line in zip(lines[at:], lines[at + 1 : at + _MOST_LINES], strict=False):
-        block |= above.endswith(":")
-        goes_on = _OPEN_END.search(above) or _GOES_ON.match(line)
+def _is_single(time: re.Match[str]) -> bool:
+    return time[1].lower() == "always" and time[2] != ":"
+
+
+def _runs(names: Vocabulary, lines: list[str], at: int) -> tuple[list[str], list[int]]:
+    """The line alone, then with each further line that may belong to it; and where each ends."""
+    runs, ends, block, spaced = [lines[at][:_LONGEST]], [at + 1], False, False
+    for below in range(at + 1, min(len(lines), at + 3 * _MOST_LINES)):
+        above, line, gap = lines[ends[-1] - 1], lines[below], below > ends[-1]
+        if not line:
+            continue
+        heads = is_heading(names, above) and not _holds_order(names, above)
+        block |= heads or above.endswith(":") or bool(_BARE_ELSE.match(above))
+        goes_on = heads or _OPEN_END.search(above) or _GOES_ON.match(line)
         new_order = verb_of(tuple(words_of(line[:80]))) in FORMS and _VERB.match(line.lstrip("*_"))
+        # Some mail programs put an empty line between all lines.
+        spaced |= gap and heads
         if (
-            not line
-            or (_STARTS.match(line) and not goes_on)
+            (gap and not (heads or _ELSE.match(line) or (spaced and new_order)))
+            or (_STARTS.match(line) and (not goes_on or above.endswith(";")))
             or (new_order and not (block or goes_on))
         ):
             break
+        if len(runs) == _MOST_LINES or len(runs[-1]) + len(line) + 2 > _LONGEST:
+            if _holds_order(names, runs[-1]) and (new_order or goes_on):
+                raise OrderError(Fault.UNREADABLE, lines[at][:300], _TOO_LONG)
+            break
         joint = "; " if new_order and not goes_on else " "
-        runs.append(f"{runs[-1]}{joint}{line}"[:_LONGEST])
-    return runs
+        runs.append(f"{runs[-1]}{joint}{line}")
+        ends.append(below + 1)
+    return runs, ends
 
 
-def _holds_order(names: Vocabulary, text: str) -> bool:
-    orders = (tuple(words_of(text[verb.start() :])) for verb in _VERB.finditer(text))
-    return any(verb_of(words) and attempts_order(names, words) for words in orders)
+def _holds_order(names: Vocabulary, text: str, begun: bool = False) -> bool:
+    """A verb that ends a sentence is talk, unless an order is known to have `begun`."""
+    for verb in _VERB.finditer(text):
+        words = tuple(words_of(text[verb.start() :]))
+        sure = begun or words[1:] or words == ("pass",) or ":" in text[: verb.start()]
+        if sure and verb_of(words) and attempts_order(names, words):
+            return True
+    return False
 
 
 def _longest(reader: "_Reader", runs: list[str]) -> tuple[If | Ahead, int]:
@@ -94,7 +148,7 @@ def _longest(reader: "_Reader", runs: list[str]) -> tuple[If | Ahead, int]:
         try:
             return reader.read(text), length
         except OrderError:
-            if length == 1 or _holds_order(reader.names, added) or _ELSE.search(added):
+            if length == 1 or _holds_order(reader.names, added, True) or _ELSE.search(added):
                 raise
     raise AssertionError
 

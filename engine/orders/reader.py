@@ -20,10 +20,15 @@ MOST_ORDERS = 50
 LONGEST_ORDER = 80  # words
 _TOO_MANY_LINES = f"I read {MOST_LINES} lines at most. Send just your orders."
 _TOO_MANY_ORDERS = f"One text can hold {MOST_ORDERS} orders, and this is one more."
+_STRAY = (
+    "This seems to say when your orders count, and I cannot tell which. Put it on one line with "
+    'them, as in "next round: buy 1" or "if Harkonnen in Carthag: ... else ...".'
+)
 _MOST_WRAPS = 4
 _MOST_CANDIDATES = 8
 _SENTENCE = re.compile(r";(?![-)])|(?<!\b[Dd][Rr])(?<=[.!])(?<!\b[Dd][Rr]\.)\s+")
 _NEXT_ORDER = re.compile(rf"(?:,|\band\b|\bthen\b) ?(?=(?:{'|'.join(FORMS)})\b)", re.IGNORECASE)
+_BLOCK = re.compile(r"(?:if|else|always|next round)\b.*:\s*$", re.IGNORECASE)
 _NUMBERED = re.compile(r"\s*(\d{1,2}\.)\s+\S")
 _OPENERS = ("and", "then", "also", ",", "i", "ill", "will", "we")
 _THANKS = ("thanks", "thx", "cheers")
@@ -70,6 +75,9 @@ def read_orders(setting: Setting, text: str) -> Reading:
         reading.talk += part.talk
         if len(reading.written) > MOST_ORDERS:
             raise OrderError(Fault.UNREADABLE, reading.written[MOST_ORDERS].line, _TOO_MANY_ORDERS)
+    for line in reading.talk if reading.written else ():
+        if prefixes.is_heading(names, line):
+            raise OrderError(Fault.UNREADABLE, line[:300], _STRAY)
     return reading
 
 
@@ -119,7 +127,15 @@ def _lines(text: str) -> list[str]:
         at, figure = numbered[0]
         if at and verb_of(_words(lines[at - 1])) and lines[at - 1][-1] not in ".:":
             lines[at] = f"{figure} {lines[at]}"
-    return lines
+    return [line for at, line in enumerate(lines) if line or not _within_block(raw, at)]
+
+
+def _within_block(raw: list[str], at: int) -> bool:
+    """An empty line does not end a block whose indentation goes on below it."""
+    above = (line for line in reversed(raw[max(0, at - 30) : at]) if line[:1].strip())
+    below = next((line for line in raw[at + 1 : at + 4] if line.strip()), "")
+    indented = below[:1].isspace() and bool(verb_of(_words(tidy(below))))
+    return indented and bool(_BLOCK.match(next(above, "")))
 
 
 def _pieces(names: Vocabulary, text: str) -> Iterator[_Piece]:

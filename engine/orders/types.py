@@ -241,7 +241,21 @@ class Clause:
     negated: bool = False
 
     def __str__(self) -> str:
-        return "not " * self.negated + str(self.fact)
+        fact, text = self.fact, str(self.fact)
+        if not self.negated:
+            return text
+        if " or more" in text:
+            return text.replace(f"{fact.least} or more", f"less than {fact.least}")
+        match fact.sight:
+            case Sight.FORCES if fact.name == ANYONE:
+                return f"nobody in {fact.spot}"
+            case Sight.FORCES | Sight.SPICE | Sight.BATTLE:
+                return f"no {text}"
+            case Sight.STORM:
+                return text.replace("storm", "storm not", 1)
+            case Sight.CARD:
+                return f"I don't hold {fact.name}"
+        return f"{fact.sight} is not {fact.name}"
 
 
 @dataclass(frozen=True, slots=True)
