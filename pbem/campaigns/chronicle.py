@@ -13,6 +13,7 @@ from pbem.store.models import Entry, Game, Member, Person, Round, Stage, Status
 
 # A mail has the top of a long table and the reader's own row; the site has all of it.
 MOST_ROWS, MOST_TABLES = 24, 6
+_PLACES = ("1st", "2nd", "3rd", "4th")
 
 
 class Account(NamedTuple):
@@ -89,7 +90,7 @@ def _table_lines(
     for faction, finish in scoring.finishes(match).items():
         facts = [f"score {finish.score}", counted(finish.strongholds, "stronghold")]
         facts += [_points(earned[faction])] if faction in earned else []
-        lines.append(f"{finish.place}. {who(faction)}: {', '.join(facts)}")
+        lines.append(f"{_PLACES[finish.place - 1]}, {who(faction)}: {', '.join(facts)}")
     return lines
 
 
@@ -143,7 +144,7 @@ def send(series: Series, played: Round) -> None:
             "lead": _headline(series, played, rows),
             "tables": [(table.title, table.lines) for table in own_first[:MOST_TABLES]],
         }
-        letters.send(series, person, "campaign_chronicle", **context)
+        letters.send(series, person, "campaign_chronicle", None, **context)
 
 
 def _headline(series: Series, played: Round, rows: Sequence[Standing]) -> str:

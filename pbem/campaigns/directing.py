@@ -70,8 +70,8 @@ def _checked(options: dict[str, str], pack: Pack) -> dict[str, str]:
 def shown_to(work: Work, person: Person) -> list[Series]:
     """A person's own campaigns, and then the open ones; the newest first."""
     belongs = (Member.person_id == person.id, Member.state != Membership.REMOVED)
-    own = Campaign.id.in_(select(Member.campaign_id).where(*belongs))
-    own |= Campaign.moderator_id == person.id
+    joined = Campaign.id.in_(select(Member.campaign_id).where(*belongs))
+    own = joined | (Campaign.moderator_id == person.id)
     is_open = (Campaign.options["sign_up"].as_string() == "open") & (Campaign.stage != Stage.ENDED)
     newest = select(Campaign).order_by(Campaign.id.desc()).limit(MOST_SHOWN)
     campaigns = [*work.db.scalars(newest.where(own)), *work.db.scalars(newest.where(is_open))]

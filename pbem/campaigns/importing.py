@@ -71,7 +71,7 @@ def _decode(data: bytes) -> str:
         raise Refusal("This is a workbook; save the sheet as CSV, and give that.")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
-    if b"\0" in data[:200]:
+    if data.count(0) > len(data) // 4:
         return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
     return charsets.decode(data)
 

@@ -79,8 +79,11 @@ def join(series: Series, person: Person) -> str:
         reputation.require(series.work, person, least, campaign.name)
     if state != Membership.INVITED and _room(series) <= 0:
         raise Refusal(f"{campaign.name} is full. Try again when someone has left.")
-    _enrol(series, person, Membership.PLAYING)
-    return f"You are in {campaign.name}. You will get a mail when your game is drawn."
+    member = _enrol(series, person, Membership.PLAYING)
+    return (
+        f"You are in {campaign.name}, as {series.names()[member.id]}. You will get a mail when "
+        "your game is drawn."
+    )
 
 
 def leave(series: Series, person: Person) -> str:

@@ -46,6 +46,7 @@ def start_round(series: Series) -> Round:
     leaders = {row.member.id for row in rows if parted and row.rank == rows[0].rank}
     ends_at = series.work.now + statutes.round_length
     started = Round(season=campaign.season, number=number, final=final, ends_at=ends_at)
+    started.tie_breaks = list(statutes.tie_breaks)
     campaign.rounds.append(started)
     for index, table in enumerate(tables, 1):
         seated = {faction: members[member_id] for faction, member_id in table.items()}

@@ -23,7 +23,7 @@ class Series:
 
     @classmethod
     def read(cls, work: Work, campaign_id: int) -> "Series":
-        found = 0 < campaign_id <= _LARGEST_ID and work.db.get(Campaign, campaign_id)
+        found = work.db.get(Campaign, campaign_id) if 0 < campaign_id <= _LARGEST_ID else None
         return cls._found(work, campaign_id, found)
 
     @classmethod

@@ -66,7 +66,7 @@ def standings(series: Series, season: int | None = None) -> list[Standing]:
             for entry in each.entries:
                 if not entry.substitute:
                     rows[entry.member_id].final_place = entry.place or _LAST - 1
-    return _ranked(list(rows.values()), series.statutes.tie_breaks)
+    return _ranked(list(rows.values()), rounds[0].tie_breaks if rounds else [])
 
 
 def _add(row: Standing, index: int, entry: Entry) -> None:
@@ -77,7 +77,7 @@ def _add(row: Standing, index: int, entry: Entry) -> None:
     row.score += entry.score
 
 
-def _ranked(rows: list[Standing], tie_breaks: tuple[str, ...]) -> list[Standing]:
+def _ranked(rows: list[Standing], tie_breaks: list[str]) -> list[Standing]:
     def behind(row: Standing) -> tuple[int, ...]:
         return row.final_place or _LAST, -row.twelfths, *(-getattr(row, by) for by in tie_breaks)
 

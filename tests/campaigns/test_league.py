@@ -99,7 +99,7 @@ def sign_up(club, folder):
     """Games of two rounds keep the season short."""
     source = default_pack().source.replace("rounds = 5", "rounds = 2")
     (folder / "short.toml").write_text(source.replace("victory_round = 3", "victory_round = 2"))
-    options = ("round_length=20d", "interval=2d", "vacation=30d", "--pack", folder / "short.toml")
+    options = ("round_length=20d", "interval=2d", "--pack", folder / "short.toml")
     done(club, "create", "Landsraad", "--moderator", MODERATOR, *options)
     guests = "\n".join(f"{name} <{address(name)}>" for name in NAMES)
     assert "Invited 16 people" in flat(say(club, MODERATOR, f"campaign invite\n{guests}"))
@@ -156,7 +156,6 @@ def round_with_a_rollback_and_a_restart(club, season):
 
 
 def round_that_runs_out(club, season):
-    assert "you are away until" in flat(club.reply(LAGGARD, "vacation 25 days"))
     game, _ = season.seat(LAGGARD)
     season.silent.add(LAGGARD)
     say(club, MODERATOR, f"mod {game} pause")

@@ -66,11 +66,12 @@ def test_a_final_decides_the_top_and_a_new_season_starts_from_nothing(club):
 
 
 @pytest.mark.parametrize(("tie_breaks", "ranks"), [("wins", (2, 3)), ("none", (2, 2))])
-def test_tie_breaks(club, tie_breaks, ranks):
+def test_a_season_keeps_the_tie_breaks_that_it_was_played_by(club, tie_breaks, ranks):
     found(club, 4, "rounds=2", "interval=0", f"tie_breaks={tie_breaks}")
     done(club, "next", 1)
     finish_in_order(club, "Ann", "Bob", "Cat", "Dan")
     finish_in_order(club, "Cat", "Bob", "Dan", "Ann")
+    done(club, "set", 1, "tie_breaks=score")
     rank = {name: rank for rank, name, _ in table(club)}
     assert (rank["Ann"], rank["Bob"]) == ranks
 
