@@ -6,10 +6,13 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from pbem.games import desk
-from pbem.service import Service, Work
+from pbem.service import Job, Service, Work
 from pbem.store.models import Chore
 
-DAILY: dict[str, Callable[[Work], None]] = {"digest": desk.send_digests}
+DAILY: dict[str, Callable[[Work], None]] = {
+    "digest": desk.send_digests,
+    "prune": lambda work: work.later(Job.PRUNE),
+}
 _DAY = timedelta(days=1)
 
 

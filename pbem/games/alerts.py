@@ -20,15 +20,18 @@ def operator(work: Work) -> Person | None:
     return people.register(work, Mailbox("", email))
 
 
-def raise_alert(work: Work, game: Game | None, key: str, text: str, mail: bool = True) -> None:
-    """Tell the game's moderator, or else the operator, once until the alert is cleared."""
+def raise_alert(
+    work: Work, game: Game | None, key: str, text: str, mail: bool = True, to: Person | None = None
+) -> None:
+    """Tell `to`, the game's moderator, or else the operator, once until the alert is cleared."""
     if work.db.scalar(select(Alert.id).where(Alert.key == key, Alert.cleared_at.is_(None))):
         return
     game_id = game.id if game else None
     work.db.add(Alert(key=key, game_id=game_id, text=text, created_at=work.now))
-    log.warning("alert%s: %s", f" in game {game_id}" if game else "", text)
+    logged = "press is reported" if key.startswith("report:") else text
+    log.warning("alert%s: %s", f" in game {game_id}" if game else "", logged)
     if mail and (
-        person := (game and (game.moderator or game.campaign_moderator)) or operator(work)
+        person := to or (game and (game.moderator or game.campaign_moderator)) or operator(work)
     ):
         subject = f"[{game.name if game else 'Dune by mail'}] For the moderator"
         token = tokens.issue(work, Purpose.PERSONAL, person, game_id=game_id)

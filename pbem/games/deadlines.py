@@ -51,7 +51,9 @@ def deadline_from(match: Match, wait: Wait, start: datetime) -> datetime:
     """The clock starts when the last of the awaited is back from vacation."""
     tenures = [request.seat.tenure for request in unanswered(wait) if request.seat.tenure]
     start = max([start, *(tenure.away_until for tenure in tenures if tenure.away_until)])
-    zones = (tenure.person.time_zone for tenure in tenures if tenure.person)
+    # Of all who are asked, or the deadline would tell who has ordered ahead.
+    asked = (request.seat.tenure for request in of_people(wait))
+    zones = (tenure.person.time_zone for tenure in asked if tenure and tenure.person)
     due = calendar.deadline(
         match.terms, start, _is_small(match), zones if match.terms.waking else ()
     )
@@ -163,6 +165,10 @@ def next_look(match: Match) -> datetime | None:
 
 def reconsider(match: Match) -> None:
     """After anything that may change when the game is next due."""
+    for request in unanswered(match.wait) if match.wait else ():
+        # No prompt may ever reach the absent, so their clock does not wait for one.
+        if request.seat.tenure and request.seat.tenure.minded_at and not request.prompted_at:
+            start_clock(match, request, stated_deadline(match, request))
     match.game.due_at = None if match.game.fault else next_look(match)
     if match.game.due_at and match.game.due_at <= match.work.now:
         match.wake()

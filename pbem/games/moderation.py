@@ -13,11 +13,10 @@ from sqlalchemy import select
 from engine import OrderError
 from engine.decisions import sheets
 from engine.report import briefing
-from pbem.addresses import plain, read_mailbox
+from pbem.addresses import plain
 from pbem.clock import read_span, span_text
 from pbem.errors import Refusal
 from pbem.games import (
-    alerts,
     endings,
     history,
     invitations,
@@ -34,8 +33,8 @@ from pbem.games.creation import read_entrant
 from pbem.games.limits import Limit
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
-from pbem.mail.reading import read_letter
-from pbem.store.models import Inbound, Person, Status
+from pbem.mail.reading import Letter, read_letter
+from pbem.store.models import Inbound, Person, Purpose, Status
 
 ACTS = {
     "pause": "pause",
@@ -94,8 +93,10 @@ def moderates(match: Match, person: Person | None) -> bool:
 
 def act(match: Match, moderator: Moderator, text: str) -> list[str]:
     """Returns what to tell the moderator. After a `Refusal`, nothing has changed."""
-    name, _, rest = text.strip().replace("roll back", "rollback", 1).partition(" ")
-    name = name.lower().rstrip(":")
+    words = re.sub(r"^roll back", "rollback", text.strip(), flags=re.IGNORECASE).split(maxsplit=1)
+    name, rest = "".join(words[:1]).lower().rstrip(":"), "".join(words[1:])
+    if name == "help":
+        return ["A moderator's acts, by example:", *(f'"{form}"' for form in ACTS.values())]
     if name not in ACTS:
         raise Refusal(f"A moderator can write: {'; '.join(ACTS.values())}.")
     if name not in ("mail", "secrets", "broadcast"):
@@ -110,9 +111,23 @@ def act(match: Match, moderator: Moderator, text: str) -> list[str]:
 def look(match: Match, moderator: Moderator, what: str) -> None:
     """Seeing more than the public view of a live game is an act that the players hear of."""
     if match.game.status in (Status.INVITING, Status.RUNNING):
-        if moderator.plays:
-            raise Refusal("You play in this game, so you cannot see its secrets or its mail.")
+        _check_outsider(match, moderator)
         outbox.tell_all(match, history.log_act(match, moderator.title, f"looked at {what}"))
+
+
+def _check_outsider(match: Match, moderator: Moderator) -> None:
+    if moderator.plays and match.game.status in (Status.INVITING, Status.RUNNING):
+        raise Refusal("You play in this game, so you cannot see its secrets or its mail.")
+
+
+def _may_hold_press(match: Match, inbound: Inbound, letter: Letter) -> bool:
+    """A reply to press that was held, or came twice, does not say so in its verdict."""
+    addressed = " ".join([inbound.recipient or "", *letter.delivered_to, *letter.recipients])
+    found = (tokens.find(match.work, value) for value in tokens.IN_TEXT.findall(addressed)[:20])
+    said = f"{inbound.outcome} {inbound.reason} {letter.subject} {letter.text}"
+    return bool(re.search(r"(?<![a-z])press", said, re.IGNORECASE)) or any(
+        token and token.purpose in (Purpose.PRESS, Purpose.HELD_PRESS) for token in found
+    )
 
 
 class _Acts:
@@ -161,7 +176,7 @@ class _Acts:
         if not colon:
             raise self.misread
         match = self.match
-        seat = match.seat(faction.strip())
+        seat = match.seat(faction.strip().removeprefix("the "))
         if self.moderator.plays or not (seat.tenure and seat.tenure.person):
             raise Refusal("Only a moderator who does not play can order, and only for a person.")
         try:
@@ -186,24 +201,24 @@ class _Acts:
     def replace(self, rest: str) -> str:
         match, work = self.match, self.match.work
         faction, _, who = (part.strip() for part in rest.partition(" with "))
-        seat = match.seat(faction)
+        seat = match.seat(faction.removeprefix("the "))
         entrant = read_entrant(who, match.pack) if who else None
         person = None if entrant else substitutes.next_for(match)
         if entrant and entrant.mailbox:
-            person = people.register(work, read_mailbox(who))
+            person = people.register(work, entrant.mailbox)
         bot = entrant.bot if entrant else None
         if person is None and bot is None:
             raise Refusal('Nobody is on the waiting list. Add "with bot" or "with" an address.')
-        if person and (
-            substitutes.has_sat_in(match, person) and seat.tenures[0].person is not person
-        ):
+        elsewhere = (t for other in match.game.seats if other is not seat for t in other.tenures)
+        if person and any(tenure.person is person for tenure in elsewhere):
             raise Refusal("That person has played another seat of this game.")
+        if moderates(match, person):
+            raise Refusal("A moderator may have seen secrets, so cannot take over a seat.")
         willing = person if person and substitutes.is_listed(work, person) else None
         if person and not willing and not any(t.seat is not seat for t in match.players):
             raise Refusal('Only bots would be left. First have that person send "substitute on".')
         notice = self.log(f"replaced the player of the {match.name(seat)}")
         if (leaver := seat.tenure) and leaver.person:
-            alerts.clear(work, f"minded:{leaver.id}")
             context = {"paragraphs": [notice, "The seat is no longer yours."], "farewell": True}
             outbox.queue(work, "notice", leaver.person, context, game=match.game, tenure=leaver)
         invitations.withdraw(match, seat)
@@ -270,12 +285,13 @@ class _Acts:
         """What was typed. The quote is left out: its links would let one act as the player."""
         if not rest.isdecimal() or rest[9:]:
             raise self.misread
+        _check_outsider(self.match, self.moderator)
         ours = (Inbound.id == int(rest), Inbound.game_id == self.match.game.id)
         inbound = self.match.work.db.scalar(select(Inbound).where(*ours))
         if inbound is None or inbound.raw is None:
             raise Refusal(f"This game has no stored mail {rest}.")
         letter = read_letter(inbound.raw)
-        is_press = "press" in f"{inbound.outcome} {inbound.reason} {letter.text}".lower()
+        is_press = _may_hold_press(self.match, inbound, letter)
         if is_press and not self.match.terms.moderator_reads_press:
             raise Refusal("That mail may hold private press, which this game keeps from you.")
         look(self.match, self.moderator, f"the text of incoming mail {inbound.id}")

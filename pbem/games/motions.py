@@ -18,9 +18,10 @@ def standing(match: Match) -> Motion | None:
     return match.work.db.scalar(select(Motion).where(*open_now)) if match.wait else None
 
 
-def voters(match: Match) -> list[Tenure]:
-    """A bot always agrees, also one that minds a seat."""
-    return [tenure for tenure in match.players if not tenure.minded_at]
+def voters(match: Match, kind: str = "") -> list[Tenure]:
+    """A bot always agrees, also one that minds a seat, unless one player would revise alone."""
+    present = [tenure for tenure in match.players if not tenure.minded_at]
+    return match.players if kind in ("rollback", "correct") and len(present) < 2 else present
 
 
 def propose_extension(match: Match, mover: Tenure, span: timedelta) -> str:
@@ -50,7 +51,7 @@ def propose(
     match.work.db.add(motion)
     who = by or (f"The player of the {match.name(mover.seat)}" if mover else "")
     history.announce(match, f"{who} proposed {text}.")
-    for tenure in voters(match):
+    for tenure in voters(match, kind):
         if tenure is not mover:
             outbox.to_player(match, tenure, "motion", {"who": who, "text": text})
     return _count(match, motion, mover)
@@ -71,7 +72,7 @@ def vote(match: Match, tenure: Tenure, agrees: bool) -> str:
 
 def _count(match: Match, motion: Motion, agreeing: Tenure | None) -> str:
     motion.agreed = [*motion.agreed, agreeing.id] if agreeing else motion.agreed
-    if any(tenure.id not in motion.agreed for tenure in voters(match)):
+    if any(tenure.id not in motion.agreed for tenure in voters(match, motion.kind)):
         return f"The proposal {motion.text} is carried when every player has agreed."
     terms = motion.terms
     match motion.kind:

@@ -14,6 +14,7 @@ from pbem.errors import Refusal
 from pbem.games import absences, deadlines, intents
 from pbem.games.match import Match
 from pbem.store.models import Request, Seat, Tenure
+from pbem.store.models.games import MOVED
 
 _OVERTAKEN = (
     "This mail was written before a newer order of yours that reached us first, so the newer "
@@ -57,6 +58,8 @@ def open_request(match: Match, seat: Seat, stamp: Stamp) -> Request:
     request = match.request(seat)
     if request is None:
         raise Refusal("Nothing is asked of you now. You will get a mail when it is your turn.")
+    if match.game.fault == MOVED:
+        raise Refusal("This game has moved to another host. Answer the newest mail from there.")
     if deadlines.is_late(match, request, stamp.arrived):
         raise Refusal("This came after the deadline, so it was not used.")
     return request

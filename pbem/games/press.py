@@ -13,11 +13,11 @@ from engine.orders.names import UnclearName, vocabulary
 from engine.orders.words import words_of
 from engine.wording import listed
 from pbem.errors import Refusal
-from pbem.games import alerts, moderation, tokens
+from pbem.games import alerts, moderation, people, tokens
 from pbem.games.limits import Limit
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
-from pbem.store.models import Press, Purpose, Status, Tenure
+from pbem.store.models import Person, Press, Purpose, Status, Tenure
 
 LONGEST = 4000
 _A_DAY = Limit("pieces of press in one game", 60, timedelta(days=1))
@@ -37,9 +37,7 @@ def factions_named(match: Match, typed: str) -> list[str]:
         found = []
     if not found or not set(found) <= set(match.options.factions):
         known = listed([*map(match.setting.name, match.options.factions), "all"], "or")
-        raise Refusal(
-            f'Say who it is for, like "press to Fremen: hello". You can write to {known}.'
-        )
+        raise Refusal(f'Name {known}. In press, a colon follows, as in "press to all: hello".')
     return found
 
 
@@ -172,12 +170,21 @@ def find(match: Match, tenure: Tenure, press_id: int) -> Press:
 
 
 def report(match: Match, tenure: Tenure, press: Press) -> str:
-    """Shows that one piece to a moderator who does not play, or else to the operator."""
+    """Shows that one piece to the nearest moderator who does not play."""
     game, name = match.game, match.name
     text = (
         f"In {game.name} (game {game.id}), the {name(tenure.seat)} report this press from the "
         f'{name(press.tenure.seat)}: "{" ".join(press.text.split())}"'
     )
-    outsider = game.moderator is not None and match.tenure_of(game.moderator) is None
-    alerts.raise_alert(match.work, game if outsider else None, f"report:{press.id}", text)
+    moderators = (game.moderator, game.campaign_moderator, alerts.operator(match.work))
+    to = next((each for each in moderators if each and may_judge(match, each)), None)
+    alerts.raise_alert(match.work, game, f"report:{press.id}", text, mail=to is not None, to=to)
+    if to is None and moderators[-1]:
+        return "Every moderator plays in this game, so the operator sees your report when it ends."
     return "That press has been passed to a moderator."
+
+
+def may_judge(match: Match, person: Person) -> bool:
+    """Whether a moderator is shown reports: not one who plays, but the operator at the end."""
+    over = match.game.ended_at is not None
+    return match.tenure_of(person) is None or (over and people.is_operator(match.work, person))

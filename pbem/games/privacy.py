@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from markupsafe import escape
-from sqlalchemy import or_, select, update
+from sqlalchemy import String, cast, delete, or_, select, update
 
 from pbem.campaigns import privacy as campaigns
-from pbem.games import credentials, history, invitations, lobby, people, seats
+from pbem.games import credentials, history, intents, invitations, lobby, people, seats, substitutes
 from pbem.games.match import Match
 from pbem.service import Work
 from pbem.store.models import (
@@ -18,14 +18,19 @@ from pbem.store.models import (
     Game,
     Grant,
     Inbound,
+    LogRow,
     Outbound,
     Person,
+    Press,
+    Purpose,
     Status,
+    StoredIntent,
     Tenure,
     Token,
 )
 
 _NOBODY, _NO_ADDRESS = "A player", "an erased address"
+_NO_PRESS = "This press was erased with its author's account."
 
 
 def _tenures(work: Work, person: Person) -> Sequence[Tenure]:
@@ -46,6 +51,7 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
         "registered": person.created_at.isoformat(),
         "addresses": [{"email": a.email, "paused": a.pause_reason} for a in person.addresses],
         "api_tokens": [token.label for token in credentials.held(work, Grant.API, person)],
+        "waiting_list": substitutes.is_listed(work, person),
         "games": [_seat_data(work, tenure) for tenure in _tenures(work, person)],
         **campaigns.data_of(work, person),
         "mail_from_you": [
@@ -64,12 +70,19 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
 def _seat_data(work: Work, tenure: Tenure) -> dict[str, Any]:
     """What the seat ordered after they left it is not theirs to see."""
     match, faction, left = Match(work, tenure.seat.game), tenure.seat.faction, tenure.ended_at
+    written = work.db.scalars(select(Press).where(Press.tenure_id == tenure.id).order_by(Press.id))
     return {
         "id": match.game.id,
         "name": match.game.name,
         "faction": faction,
         "joined": tenure.started_at.isoformat(),
         "left": left and left.isoformat(),
+        "press": [{"at": p.at.isoformat(), "parties": p.parties, "text": p.text} for p in written],
+        "muted": tenure.muted,
+        "orders_ahead": [text for _, text in intents.listing(match, tenure)],
+        "private_notices": [
+            row.notice for row in history.rows(match) if row.for_tenure_id == tenure.id
+        ],
         "orders": [
             entry
             for row in history.rows(match)
@@ -90,6 +103,8 @@ def erase(work: Work, person: Person) -> None:
     emails = _every_address(work, person)
     _erase_mail(work, person, emails)
     _erase_name(work, person)
+    _erase_seats(work, person)
+    substitutes.strike(work, person)
     _erase_mentions(work, emails)
     work.db.execute(update(Game).where(Game.moderator_id == person.id).values(moderator_id=None))
     revoked = update(Token).values(revoked_at=work.now, subject=None)
@@ -154,6 +169,37 @@ def _erase_name(work: Work, person: Person) -> None:
     if person.name:
         for mail in work.db.scalars(select(Outbound).where(Outbound.game_id.in_(games))):
             mail.sent_text = mail.sent_text and _replaced(mail.sent_text, phrases)
+
+
+def _erase_seats(work: Work, person: Person) -> None:
+    """What they wrote or were told in private. Rows that others count by are left, but empty."""
+    for tenure in _tenures(work, person):
+        tenure.muted = []
+        work.db.execute(delete(StoredIntent).where(StoredIntent.tenure_id == tenure.id))
+        work.db.execute(update(LogRow).where(LogRow.for_tenure_id == tenure.id).values(notice=None))
+        for press in work.db.scalars(select(Press).where(Press.tenure_id == tenure.id)).all():
+            _erase_press(work, press)
+
+
+def _erase_press(work: Work, press: Press) -> None:
+    """Also from our copies of the mail that relayed it, or reported it."""
+    press.text = _NO_PRESS
+    about = (Token.game_id == press.game_id, Token.purpose == Purpose.PRESS)
+    replies = select(Token.id).where(*about, Token.subject == str(press.id))
+    relayed = (Outbound.kind == "press", Outbound.token_id.in_(replies))
+    copies = list(work.db.scalars(select(Outbound).where(*relayed)))
+    # With our copy gone, a quote of it in a reply could not be told from new press.
+    work.db.execute(update(Token).where(Token.id.in_(replies)).values(revoked_at=work.now))
+    for alert in work.db.scalars(select(Alert).where(Alert.key == f"report:{press.id}")).all():
+        reports = select(Outbound).where(cast(Outbound.context, String).contains("report this"))
+        for mail in work.db.scalars(reports):
+            said = [*mail.context.get("paragraphs", ()), *mail.context.get("lines", ())]
+            copies += [mail] * any(alert.text in text for text in said)
+        alert.text, alert.cleared_at = _NO_PRESS, work.now
+    for mail in copies:
+        mail.context, mail.sent_text = {}, None
+        if mail.due_at:
+            mail.due_at, mail.outcome = None, "dropped"
 
 
 def _erase_mentions(work: Work, emails: Collection[str]) -> None:

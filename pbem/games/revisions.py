@@ -70,6 +70,9 @@ def correct(match: Match, text: str, reason: str, actor: str) -> None:
     history.log_act(match, actor, f"corrected {check_correction(match, text)}: {reason}")
     entry = Entry(wait=match.engine.wait, kind="correction", text=text, reason=reason)
     history.record(match, [entry], match.engine.correct(text).events)
+    # A replay goes back to the corrected position, so the one before it must not be offered.
+    uncorrected = (Wait.game_id == match.game.id, Wait.number == entry.wait)
+    match.work.db.execute(update(Wait).where(*uncorrected).values(snapshot=None))
     _ask_afresh(match, pauses.open_wait(match).id)
 
 
@@ -82,5 +85,6 @@ def _ask_afresh(match: Match, since_wait_id: int) -> None:
     work.db.execute(update(Token).where(*tokens).values(revoked_at=work.now))
     unsent = (Outbound.game_id == game_id, Outbound.due_at.is_not(None), Outbound.kind != "press")
     void = {"due_at": None, "outcome": "dropped", "reason": "the position was revised"}
-    work.db.execute(update(Outbound).where(*unsent, Outbound.tenure_id.is_not(None)).values(void))
+    seated = Outbound.tenure_id.in_([tenure.id for tenure in match.players])
+    work.db.execute(update(Outbound).where(*unsent, seated).values(void))
     advancing.play_on(match, tell_all=True, afresh=True)

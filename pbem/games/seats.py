@@ -1,7 +1,7 @@
 """Who holds a seat: taking one, leaving one, and changing its keys."""
 
 from pbem.errors import Refusal
-from pbem.games import history, people, tokens
+from pbem.games import alerts, history, people, tokens
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Person, Seat, Status, Tenure
@@ -34,6 +34,9 @@ def vacate(match: Match, seat: Seat) -> None:
     if tenure := seat.tenure:
         tenure.ended_at = match.work.now
         tokens.revoke_all(match.work, tenure)
+        alerts.clear(match.work, f"minded:{tenure.id}")
+        for address in tenure.person.addresses if tenure.person else ():
+            alerts.clear(match.work, f"paused:{address.id}:{match.game.id}")
 
 
 def resign(match: Match, tenure: Tenure) -> None:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import delete, select
 
+from pbem.games import people
 from pbem.games.match import Match
 from pbem.service import Work
 from pbem.store.models import Person, Substitute
@@ -31,6 +32,7 @@ def next_for(match: Match) -> Person | None:
     for waiting in match.work.db.scalars(select(Substitute).order_by(Substitute.id).limit(200)):
         person = waiting.person
         moderates = person.id in (game.moderator_id, game.campaign_moderator_id)
+        moderates = moderates or people.is_operator(match.work, person)
         if person.mailbox and not moderates and not has_sat_in(match, person):
             return person
     return None

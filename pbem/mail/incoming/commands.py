@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.orders.types import Slot
 from engine.orders.words import tidy
+from pbem.mail.reading.orderlike import is_certainly_order
 
 _ALONE: tuple[str, ...] = (
     "status",
@@ -40,6 +41,8 @@ _PATTERNS = {
 }
 # These may be long, and so go on to the next empty line or command.
 _WRAPS = re.compile(r"new game\b|mod\b.*\b(?:broadcast|because|order)\b", re.IGNORECASE)
+# Below any other of them, an order is the writer's own, and must not be told to the table.
+_ORDERS_FOR = re.compile(r"mod:? (?:\d+ )?order\b", re.IGNORECASE)
 _COMMANDS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
 PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
 _CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
@@ -94,8 +97,11 @@ def _unwrapped(lines: list[str]) -> list[str]:
         if PRESS.match(tidy(line).lstrip("*_")):
             return joined + lines[number:]
         goes_on = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
-        if goes_on and line.strip() and not _command(bare(line)):
+        goes_on = goes_on and line.strip() and not _command(bare(line))
+        if goes_on and not is_certainly_order(line):
             joined[-1] += f" {line}"
+        elif goes_on and _ORDERS_FOR.match(bare(joined[-1])):
+            joined[-1] += f"; {line}"
         else:
             joined.append(line)
     return joined

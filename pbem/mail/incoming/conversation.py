@@ -85,8 +85,8 @@ def _holds_orders(exchange: Exchange) -> bool:
         return True
 
 
-def _obey(exchange: Exchange) -> None:
-    personal.obey(exchange, _HANDLERS)
+def _obey(exchange: Exchange, done: str = "") -> None:
+    personal.obey(exchange, {name: each for name, each in _HANDLERS.items() if name != done})
     own = {address.email for address in exchange.person.addresses} | {exchange.letter.sender}
     others = [e for e in exchange.letter.recipients if e not in own]
     if any(not people.is_our_own(exchange.work, email) for email in others):
@@ -117,6 +117,8 @@ def _take_orders(exchange: Exchange) -> Verdict:
     request = match.request(tenure.seat)
     first_answer = request is not None and orders.is_untouched(request)
     receipt: dict[str, Any]
+    # First, or "cancel all" would take this mail's own orders for later with it.
+    personal.carry_out(exchange, {"withdraw": withdraw})
     try:
         receipt = _apply(exchange)
         verdict = Verdict("no_order" if receipt["result"] == "none" else "accepted", "read")
@@ -126,7 +128,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
     except Refusal as refusal:
         receipt = {"result": "refused", "why": str(refusal)}
         verdict = Verdict("refused", str(refusal))
-    _obey(exchange)
+    _obey(exchange, done="withdraw")
     earned = first_answer and bool(request and request.answered_at)
     exchange.answer("receipt", earned, **receipts.context(match, tenure, receipt))
     if exchange.typed.has("status"):

@@ -13,6 +13,7 @@ from pbem.games.match import Match
 from pbem.games.terms import TERMS, read_terms
 from pbem.mail.incoming.exchange import Exchange
 
+_MAILTO = re.compile(r"<mailto:[^>]*>")
 _NEW_GAME = 'Write it like "new game Sietch Club with bob@example.org, open, bot, deadline 48h".'
 
 
@@ -42,7 +43,7 @@ def new_game(exchange: Exchange, typed: str) -> None:
         elif item.lower() in (f"pace {each}" for each in Pace):
             pace = Pace(item.lower().removeprefix("pace "))
         else:
-            entrants.append(read_entrant(re.sub(r"<mailto:[^>]*>", "", item), default_pack()))
+            entrants.append(read_entrant(_MAILTO.sub("", item), default_pack()))
     public = any(not entrant.mailbox and not entrant.bot for entrant in entrants)
     proposal = Proposal(name, entrants, read_terms(terms), pace)
     game = lobby.host_game(exchange.work, host, proposal, public).game
@@ -67,6 +68,7 @@ def substitute(exchange: Exchange, typed: str) -> None:
 
 def moderate(exchange: Exchange, typed: str) -> None:
     """`mod pause` in a mail about a game, or `mod 12 pause` in any."""
+    typed = _MAILTO.sub("", typed)
     numbered = re.fullmatch(r"(\d{1,9}) (.*)", typed)
     match = Match.lock(exchange.work, int(numbered[1])) if numbered else exchange.match
     if match is None:

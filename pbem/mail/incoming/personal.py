@@ -60,7 +60,7 @@ HANDLERS: dict[str, Handler] = {
 }
 
 
-def obey(exchange: Exchange, handlers: dict[str, Handler]) -> None:
+def carry_out(exchange: Exchange, handlers: dict[str, Handler]) -> None:
     """Run each command that has a handler. One that is refused does not stop the others."""
     for command, argument in exchange.typed.commands:
         try:
@@ -69,5 +69,9 @@ def obey(exchange: Exchange, handlers: dict[str, Handler]) -> None:
         except Refusal as refusal:
             said = "cancel" if command == "withdraw" else command
             exchange.said.append(f'"{said}" was not done. {refusal}')
+
+
+def obey(exchange: Exchange, handlers: dict[str, Handler]) -> None:
+    carry_out(exchange, handlers)
     if exchange.typed.has("help"):
         exchange.answer("help", paragraphs=[])

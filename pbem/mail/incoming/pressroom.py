@@ -44,12 +44,18 @@ def converse(exchange: Exchange) -> Verdict:
     (match, tenure), token, text = exchange.seated, exchange.token, exchange.press_text
     assert token and token.subject
     answered = press.find(match, tenure, int(token.subject))
-    word, outcome = commands.bare(text).lower(), "press"
+    # What stands below such a line is meant for us, not for the rival that it is about.
+    first = text.partition("\n")[0]
+    word, outcome = commands.bare(first).lower(), "press"
+    muting = [c for c in commands.take_apart(first).commands if c.name in ("mute", "unmute")]
     try:
         if word == "report":
             exchange.said.append(press.report(match, tenure, answered))
-        elif word == "mute":
-            exchange.said.append(press.mute(match, tenure, answered.tenure.seat.faction, True))
+        elif word in ("mute", "unmute"):
+            author = answered.tenure.seat.faction
+            exchange.said.append(press.mute(match, tenure, author, word == "mute"))
+        elif muting:
+            mute(exchange, muting[0].argument, muting[0].name == "mute")
         elif opening := commands.PRESS.match(text):
             write(exchange, text[opening.start(1) :])
         else:
@@ -60,7 +66,9 @@ def converse(exchange: Exchange) -> Verdict:
     if exchange.said:
         # In the press thread and with its token, so that a further reply is press again.
         thread = press.thread_of(match, tenure, answered.parties)
-        exchange.answer(
-            "notice", outcome == "press" and word not in ("report", "mute"), token, **thread
-        )
+        others = [faction for faction in answered.parties if faction != tenure.seat.faction]
+        readers = "the " * bool(others) + press.title(match, others)
+        exchange.said.append(f"A reply to this mail is press to {readers}, and never an order.")
+        sent = outcome == "press" and not muting and word not in ("report", "mute", "unmute")
+        exchange.answer("notice", sent, token, **thread)
     return Verdict(outcome, "a reply to press")
