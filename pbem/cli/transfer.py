@@ -22,7 +22,9 @@ def move_out(game_id: int, file: Path, copy: bool) -> None:
     transfer.move_out(open_service(), game_id, file, keep_playing=copy)
     click.echo(f"Wrote {file}; `pbem game move-in` opens it on the other host.")
     if not copy:
-        click.echo(f"The game stands still here. `pbem game retry {game_id}` would undo that.")
+        click.echo(
+            f"The game stands still here. `pbem game retry {game_id}` takes it back, paused."
+        )
 
 
 @click.command()

@@ -35,6 +35,8 @@ LEFT_BEHIND = {
     "credential": "a session or API token is for one site",
     "door": "a host's own mailbox",
     "outage": "a host's own downtime",
+    "rating": "a host rates the games that end there",
+    **dict.fromkeys(("campaign", "member", "round", "entry"), "a campaign moves only by backup"),
     "substitute": "a host's own waiting list",
 }
 # Numbers of rows that no foreign key declares.

@@ -11,8 +11,11 @@ from pbem.operations.cargo import CARRIED, LOOSE, TABLES, Cargo, target
 from pbem.service import Work
 from pbem.store.models import Purpose, Row, StoredPack
 
-# The tokens whose `subject` is the number of a held mail.
-_ABOUT_MAIL = (Purpose.APPROVE_SENDER, Purpose.HELD_PRESS)
+# What the number at the start of a token's `subject` names.
+_SUBJECTS = {
+    Purpose.APPROVE_SENDER: "inbound",
+    Purpose.PRESS: "press",
+}
 
 
 class Landing:
@@ -63,9 +66,13 @@ class Landing:
             for row in self.cargo[name]:
                 self._set(name, row, {key: self._renumbered(other, row[key])})
         for token in self.cargo["token"]:
-            if token["purpose"] in _ABOUT_MAIL and (token["subject"] or "").isdecimal():
-                held = self._renumbered("inbound", int(token["subject"]))
-                self._set("token", token, {"subject": str(held)})
+            number, colon, rest = (token["subject"] or "").partition(":")
+            if token["purpose"] in _SUBJECTS and number.isdecimal():
+                fresh = self._renumbered(_SUBJECTS[token["purpose"]], int(number))
+                self._set("token", token, {"subject": f"{fresh}{colon}{rest}"})
+        for motion in self.cargo["motion"]:
+            agreed = [self._renumbered("tenure", each) for each in motion["agreed"]]
+            self._set("motion", motion, {"agreed": agreed})
         for mail in self.cargo["outbox"]:
             if since := mail["context"].get("since"):
                 context = mail["context"] | {"since": self._renumbered("log", since)}

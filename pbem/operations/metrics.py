@@ -1,6 +1,6 @@
 """Figures for Prometheus. They come from the database, so every process gives the same.
 
-Each query reads an index of the work in hand, and none reads a game or the history.
+No query reads through the games or the mail: each has an index of the work in hand.
 """
 
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, func, literal, select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from pbem.service import Work
-from pbem.store.models import Door, Game, Inbound, Outbound
+from pbem.store.models import Campaign, Door, Game, Inbound, Outbound
 from pbem.store.models.games import MOVED
 
 
@@ -61,6 +61,7 @@ class _Figures(Collector):
         # A partial index is used only for a value that is spelled out in the statement.
         conditions = {
             "game": Game.fault.is_not(None) & (Game.fault != MOVED),
+            "campaign": Campaign.fault.is_not(None),
             "inbound": Inbound.outcome == literal("set_aside", literal_execute=True),
             "outbound": Outbound.outcome == literal("failed", literal_execute=True),
         }

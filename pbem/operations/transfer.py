@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import URL, func, select
 
 from pbem.errors import Refusal
-from pbem.games import export, history
+from pbem.games import deadlines, export, history, outages
 from pbem.games.match import Match
 from pbem.mail import doors
 from pbem.mail.incoming.reading import read_mail
@@ -20,7 +20,7 @@ from pbem.operations.files import private_file
 from pbem.operations.landing import Landing
 from pbem.service import Service
 from pbem.store.database import REVISION, Database
-from pbem.store.models import Game, Outbound, Row, Status
+from pbem.store.models import Entry, Game, Outbound, Row, Status
 from pbem.store.models.games import MOVED
 
 _LEAVING = (
@@ -41,8 +41,13 @@ def move_out(service: Service, game_id: int, path: Path, keep_playing: bool = Fa
         match = Match.lock(work, game_id)
         if match.game.status != Status.RUNNING:
             raise Refusal(f"{match.game.name} is {match.game.status}; only a running game moves.")
+        if not keep_playing and work.db.scalar(select(Entry.id).filter_by(game_id=game_id)):
+            raise Refusal(
+                f"A campaign waits for the result of {match.game.name}, so it cannot leave. "
+                "`pbem backup` moves the whole host."
+            )
         last_mail = work.db.scalar(select(func.max(Outbound.id))) or 0
-        export.reveal(match, "The operator", "a copy of the whole game, with every secret")
+        export.reveal(match, "a copy of the whole game, with every secret")
         work.db.flush()
         cargo = gather(work.db, game_id)
         # The notices that were just queued are this host's to send.
@@ -52,9 +57,15 @@ def move_out(service: Service, game_id: int, path: Path, keep_playing: bool = Fa
         archive.write(file, Label(pbem="game", revision=REVISION, made_at=work.now), rows)
         file.flush()
         if not keep_playing:
-            match.game.fault, match.game.due_at = MOVED, None
-            for tenure in match.players:
-                outbox.tell(match, tenure, [_LEAVING])
+            _halt(match)
+
+
+def _halt(match: Match) -> None:
+    """Paused as well, so that nobody has lost time if the move is undone."""
+    game = match.game
+    game.fault, game.due_at, game.paused_at = MOVED, None, game.paused_at or match.work.now
+    for tenure in match.players:
+        outbox.tell(match, tenure, [_LEAVING])
 
 
 def move_in(service: Service, source: Archive) -> int:
@@ -89,9 +100,10 @@ def _unpack(source: Archive) -> Cargo:
 
 def _resume(match: Match, under_way: timedelta) -> None:
     """The time that the move took costs no player anything."""
-    if (wait := match.wait) and not match.game.paused_at:
-        wait.deadline_at = wait.deadline_at and wait.deadline_at + under_way
-        wait.started_at = wait.started_at and wait.started_at + under_way
+    if wait := match.wait:
+        wait.outages_counted = outages.last_id(match.work)
+        if not match.game.paused_at:
+            deadlines.move_out(match, wait, under_way)
     match.game.fault = None
     history.announce(match, _ARRIVED)
     for tenure in match.players:

@@ -15,7 +15,15 @@ from workers.entry import cli
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["workers.commands", "celery.worker", "kombu.transport.redis", "psycopg"]
+    [
+        "workers.commands",
+        "celery.app.amqp",
+        "celery.app.task",
+        "celery.worker.components",
+        "celery.worker.consumer",
+        "kombu.transport.redis",
+        "psycopg",
+    ]
 )
 
 
