@@ -8,6 +8,7 @@ from sqlalchemy import select
 from pbem.games import desk
 from pbem.service import Job, Service, Work
 from pbem.store.models import Chore
+from pbem.store.racing import add_if_missing
 
 DAILY: dict[str, Callable[[Work], None]] = {
     "digest": desk.send_digests,
@@ -27,7 +28,7 @@ def do_chores(service: Service) -> None:
         with service.work() as work:
             row = work.db.scalar(select(Chore).where(Chore.name == name).with_for_update())
             if row is None:
-                work.db.add(Chore(name=name, done_at=work.now))
+                add_if_missing(work.db, Chore, name=name, done_at=work.now)
             elif row.done_at <= work.now - _DAY:
                 row.done_at = work.now
                 chore(work)

@@ -95,8 +95,10 @@ class Club:
         self.now += timedelta(**span)
         self.sweep(doors_open)
 
-    def invite(self, seats=SEATS, pace="postal", name="Sietch Club", seed=1, proposal=None, **terms):
-        """A seat's value is an address, or a bot's level. The seed is fixed, so that dice repeat."""
+    def invite(
+        self, seats=SEATS, pace="postal", name="Sietch Club", seed=1, proposal=None, **terms
+    ):
+        """A seat's value is an address, or a bot's level. The seed is fixed, so dice repeat."""
         entrants = [
             Entrant(Mailbox(who.split("@")[0].title(), who), None, faction)
             if "@" in who
@@ -155,7 +157,11 @@ class Club:
     def compose(self, sender, typed, **headers):
         mail = EmailMessage()
         mail.set_content(typed)
-        fresh = {"From": sender, "To": self.settings.address, "Message_ID": make_msgid(domain="x.test")}
+        fresh = {
+            "From": sender,
+            "To": self.settings.address,
+            "Message_ID": make_msgid(domain="x.test"),
+        }
         return self._with(mail, **fresh | headers)
 
     def _with(self, mail, **headers):

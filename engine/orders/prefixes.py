@@ -30,9 +30,10 @@ _VERB = re.compile(rf"\b(?:{'|'.join(FORMS)})\b", re.IGNORECASE)
 _OPEN_END = re.compile(r"(?:[;,:]|\b(?:and|then|else|otherwise|if|not))$", re.IGNORECASE)
 _GOES_ON = re.compile(r"(?:else|otherwise|and|then)\b", re.IGNORECASE)
 _BARE_ELSE = re.compile(r"(?:else|otherwise)\W*$", re.IGNORECASE)
-# Two phrases that a wrapped line would turn into something else.
+# Phrases that a wrapped line would turn into something else.
 _BROKEN = re.compile(
-    r"(?<=\bnext)\n(?=round\b)|(?<=\bpass)\n(?=(?:buy|revive|ship|move)(?:$|;| else\b))",
+    r"(?<=\bnext)\n(?=round\b)|(?<=; always)\n|"
+    r"(?<=\bpass)\n(?=(?:buy|revive|ship|move)(?:$|;| else\b))",
     re.IGNORECASE | re.MULTILINE,
 )
 _LEAD_IN = r"\W*(?:(?:and|but|only|also|then|else|for|in) )*"
@@ -44,7 +45,7 @@ def segments(
     names: Vocabulary, lines: list[str], read_plain: ReadPlain
 ) -> Iterator[str | tuple[If | Ahead, str]]:
     """Runs of plain text, and between them each prefixed order with the text that gave it."""
-    lines = _BROKEN.sub(" ", "\n".join(lines)).split("\n")
+    lines = _mended(_BROKEN.sub(" ", "\n".join(lines)).split("\n"))
     lines = [part for line in lines for part in _split(line)]
     plain: list[str] = []
     at = 0
@@ -77,6 +78,20 @@ def is_heading(names: Vocabulary, line: str) -> bool:
     except OrderError:
         return bool(whether[2]) and names.territories.hinted_at(words_of(whether[1]))
     return True
+
+
+def _mended(lines: list[str]) -> list[str]:
+    """How far a prefix reaches depends on the semicolons in its line, so join a wrapped one."""
+    mended: list[str] = []
+    for line in lines:
+        above = mended[-1] if mended else ""
+        goes_on = ";" in line and not (_STARTS.match(line) or _VERB.match(line.lstrip("*_")))
+        is_open = len(above) + len(line) < _LONGEST and above[-1:].isalnum()
+        if goes_on and is_open and _TIME.match(_split(above)[-1]):
+            mended[-1] += f" {line}"
+        else:
+            mended.append(line)
+    return mended
 
 
 def _split(line: str) -> list[str]:

@@ -5,7 +5,7 @@ import click
 from pbem.cli.context import open_service
 from pbem.cli.game import game_argument
 from pbem.errors import Refusal
-from pbem.games import alerts, desk, invitations, moderation, people, seats
+from pbem.games import alerts, desk, invitations, moderation, moderators, people, seats
 from pbem.games.creation import read_entrant
 from pbem.games.match import Match
 from pbem.store.models import Status
@@ -47,7 +47,7 @@ def moderate(game_id: int, act: tuple[str, ...]) -> None:
     """Carry out ACT in GAME, as the operator. It goes in the log that the players read."""
     with open_service().work() as work:
         match = Match.lock(work, game_id)
-        lines = moderation.act(match, moderation.Moderator.operator(match), " ".join(act))
+        lines = moderation.act(match, moderators.Moderator.operator(match), " ".join(act))
     click.echo("\n".join(lines))
 
 

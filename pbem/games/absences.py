@@ -7,7 +7,7 @@ from pbem.errors import Refusal
 from pbem.games import alerts, deadlines, history
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
-from pbem.store.models import Request, Status, Tenure
+from pbem.store.models import Request, Status, Tenure, Wait
 
 
 def settle_account(match: Match, request: Request) -> None:
@@ -93,6 +93,11 @@ def take_vacation(match: Match, tenure: Tenure, span: timedelta) -> str:
     return (
         f"{match.game.name}: you are away until {until}, with {span_text(left)} of vacation left."
     )
+
+
+def make_up_for_outages(match: Match, wait: Wait) -> None:
+    if deadlines.count_outages(match, wait) and deadlines.unanswered(wait):
+        tell_of_deadline(match, "The service was out of reach for a while.")
 
 
 def tell_of_deadline(match: Match, why: str, but: Tenure | None = None) -> None:

@@ -49,8 +49,7 @@ def _tend(match: Match, wait: Wait) -> None:
     now = match.work.now
     # The pulse is read first: one that has passed the deadline has its outage on record.
     heard = outages.heard_until(match.work)
-    if deadlines.count_outages(match, wait) and deadlines.unanswered(wait):
-        absences.tell_of_deadline(match, "The service was out of reach for a while.")
+    absences.make_up_for_outages(match, wait)
     closing, reminding = deadlines.closes_at(match, wait), deadlines.reminds_at(match, wait)
     if closing and closing <= now:
         if _all_mail_is_read(match, wait, now if wait.forced else closing, heard):

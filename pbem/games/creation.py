@@ -21,6 +21,7 @@ from pbem.games.match import Match
 from pbem.games.terms import Terms
 from pbem.service import Work
 from pbem.store.models import Game, Person, Seat, Status, StoredPack
+from pbem.store.racing import add_if_missing
 
 LONGEST_NAME = 60
 
@@ -128,6 +129,5 @@ def _draw_factions(proposal: Proposal) -> list[str]:
 def store_pack(work: Work, pack: Pack) -> str:
     digest = hashlib.sha256(pack.source.encode()).hexdigest()
     if not work.db.scalar(select(StoredPack.id).where(StoredPack.digest == digest)):
-        work.db.add(StoredPack(digest=digest, source=pack.source))
-        work.db.flush()
+        add_if_missing(work.db, StoredPack, digest=digest, source=pack.source)
     return digest

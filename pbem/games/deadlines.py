@@ -117,15 +117,10 @@ def count_outages(match: Match, wait: Wait) -> bool:
 
 
 def is_late(match: Match, request: Request, arrived: datetime) -> bool:
-    def past(wait: Wait) -> datetime | None:
-        deadline = running_deadline(wait)
-        return deadline if deadline and arrived > deadline + grace(match, request) else None
-
-    if match.game.paused_at or not past(request.wait):
+    deadline = running_deadline(request.wait)
+    if match.game.paused_at or not deadline or arrived <= deadline + grace(match, request):
         return False
-    count_outages(match, request.wait)
-    deadline = past(request.wait)
-    return deadline is not None and not outages.may_have_missed(match.work, deadline)
+    return not outages.may_have_missed(match.work, deadline)
 
 
 def closes_at(match: Match, wait: Wait) -> datetime | None:

@@ -2,7 +2,7 @@
 
 from engine.chance import seed_hash
 from engine.record import RECORD_FORMAT, Entry, Record, digest
-from pbem.games import history, moderation
+from pbem.games import history, moderators
 from pbem.games.match import Match
 from pbem.store.models import Status
 
@@ -13,7 +13,7 @@ def is_secret(match: Match) -> bool:
 
 def reveal(match: Match, what: str) -> None:
     """For the command line, where the one who looks is the operator."""
-    moderation.look(match, moderation.Moderator.operator(match), what)
+    moderators.look(match, moderators.Moderator.operator(match), what)
 
 
 def record_of(match: Match, whole: bool) -> Record:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from pbem.clock import span_text
 from pbem.errors import Refusal
 from pbem.service import Work
 from pbem.store.models import Allowance
+from pbem.store.racing import upsert
 
 
 class TooOften(Refusal):
@@ -33,10 +33,9 @@ class Limit:
         )
         about = f"{self.what}:{self.span}:{who}".encode()
         key = hmac.new(work.settings.signing_key.encode(), about, "sha256").hexdigest()
-        insert = sqlite.insert if work.db.get_bind().dialect.name == "sqlite" else postgresql.insert
         # One statement, so that two processes cannot both take the last one.
         counting = (
-            insert(Allowance)
+            upsert(work.db, Allowance)
             .values(key=key, used=1, ends_at=work.now + self.span)
             .on_conflict_do_update(
                 index_elements=["key"],

@@ -5,8 +5,7 @@ Every act goes in the game's log. A moderator who plays gets nothing that would 
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from sqlalchemy import select
 
@@ -32,9 +31,10 @@ from pbem.games import (
 from pbem.games.creation import read_entrant
 from pbem.games.limits import Limit
 from pbem.games.match import Match
+from pbem.games.moderators import Moderator, check_outsider, look, moderates
 from pbem.mail.outgoing import outbox
 from pbem.mail.reading import Letter, read_letter
-from pbem.store.models import Inbound, Person, Purpose, Status
+from pbem.store.models import Inbound, Purpose, Status
 
 ACTS = {
     "pause": "pause",
@@ -55,42 +55,6 @@ ACTS = {
 _ACTS_A_DAY = Limit("acts as a moderator in one game", 60, read_span("1d"))
 
 
-@dataclass(frozen=True)
-class Moderator:
-    title: str
-    person: Person | None
-    plays: bool
-
-    @classmethod
-    def of(cls, match: Match, person: Person | None) -> Self:
-        """Raises `Refusal` for a person with no say in this game."""
-        game = match.game
-        if person and person.id == game.moderator_id:
-            title = "The moderator"
-        elif person and person.id == game.campaign_moderator_id:
-            title = "The campaign's moderator"
-        elif person and people.is_operator(match.work, person):
-            title = "The operator"
-        else:
-            raise Refusal(f"You do not moderate game {game.id}.")
-        return cls(title, person, match.tenure_of(person) is not None)
-
-    @classmethod
-    def operator(cls, match: Match) -> Self:
-        """Whoever is at the command line."""
-        address = people.find_address(match.work, match.work.settings.operator or "")
-        person = address.person if address else None
-        return cls("The operator", person, match.tenure_of(person) is not None)
-
-
-def moderates(match: Match, person: Person | None) -> bool:
-    try:
-        Moderator.of(match, person)
-    except Refusal:
-        return False
-    return True
-
-
 def act(match: Match, moderator: Moderator, text: str) -> list[str]:
     """Returns what to tell the moderator. After a `Refusal`, nothing has changed."""
     words = re.sub(r"^roll back", "rollback", text.strip(), flags=re.IGNORECASE).split(maxsplit=1)
@@ -106,18 +70,6 @@ def act(match: Match, moderator: Moderator, text: str) -> list[str]:
         do: Callable[[str], str | list[str]] = getattr(_Acts(match, moderator, name), name)
         result = do(rest.strip())
     return [result] if isinstance(result, str) else result
-
-
-def look(match: Match, moderator: Moderator, what: str) -> None:
-    """Seeing more than the public view of a live game is an act that the players hear of."""
-    if match.game.status in (Status.INVITING, Status.RUNNING):
-        _check_outsider(match, moderator)
-        outbox.tell_all(match, history.log_act(match, moderator.title, f"looked at {what}"))
-
-
-def _check_outsider(match: Match, moderator: Moderator) -> None:
-    if moderator.plays and match.game.status in (Status.INVITING, Status.RUNNING):
-        raise Refusal("You play in this game, so you cannot see its secrets or its mail.")
 
 
 def _may_hold_press(match: Match, inbound: Inbound, letter: Letter) -> bool:
@@ -260,6 +212,9 @@ class _Acts:
     def end(self, rest: str) -> str:
         extra, reason = self.with_reason(rest)
         self.alone(extra)
+        if self.moderator.plays:  # or they could end it whenever they lead
+            terms = {"reason": reason, "actor": self.moderator.title}
+            return self.propose("end", f"to end the game as it stands ({reason})", terms)
         notice = self.log("ended the game")
         endings.conclude(self.match, reason)
         return notice
@@ -285,7 +240,7 @@ class _Acts:
         """What was typed. The quote is left out: its links would let one act as the player."""
         if not rest.isdecimal() or rest[9:]:
             raise self.misread
-        _check_outsider(self.match, self.moderator)
+        check_outsider(self.match, self.moderator)
         ours = (Inbound.id == int(rest), Inbound.game_id == self.match.game.id)
         inbound = self.match.work.db.scalar(select(Inbound).where(*ours))
         if inbound is None or inbound.raw is None:

@@ -7,10 +7,12 @@ from sqlalchemy import select
 
 from pbem.clock import span_text
 from pbem.errors import Refusal
-from pbem.games import history, pauses, revisions
+from pbem.games import endings, history, pauses, revisions
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Motion, Tenure
+
+_REVISING = ("rollback", "correct", "end")
 
 
 def standing(match: Match) -> Motion | None:
@@ -21,7 +23,7 @@ def standing(match: Match) -> Motion | None:
 def voters(match: Match, kind: str = "") -> list[Tenure]:
     """A bot always agrees, also one that minds a seat, unless one player would revise alone."""
     present = [tenure for tenure in match.players if not tenure.minded_at]
-    return match.players if kind in ("rollback", "correct") and len(present) < 2 else present
+    return match.players if kind in _REVISING and len(present) < 2 else present
 
 
 def propose_extension(match: Match, mover: Tenure, span: timedelta) -> str:
@@ -82,6 +84,9 @@ def _count(match: Match, motion: Motion, agreeing: Tenure | None) -> str:
             pauses.pause(match, by_moderator=False)
         case "rollback":
             revisions.roll_back(match, terms["wait"], terms["reason"], terms["actor"])
+        case "end":
+            history.log_act(match, terms["actor"], "ended the game")
+            endings.conclude(match, terms["reason"])
         case _:
             revisions.correct(match, terms["text"], terms["reason"], terms["actor"])
     motion.outcome = "carried"

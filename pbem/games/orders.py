@@ -60,6 +60,8 @@ def open_request(match: Match, seat: Seat, stamp: Stamp) -> Request:
         raise Refusal("Nothing is asked of you now. You will get a mail when it is your turn.")
     if match.game.fault == MOVED:
         raise Refusal("This game has moved to another host. Answer the newest mail from there.")
+    if request.wait.deadline_at and stamp.arrived > request.wait.deadline_at:
+        absences.make_up_for_outages(match, request.wait)
     if deadlines.is_late(match, request, stamp.arrived):
         raise Refusal("This came after the deadline, so it was not used.")
     return request

@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from pbem.service import Work
 from pbem.settings import Settings
 from pbem.store.models import Chore, Door, Outage
+from pbem.store.racing import add_if_missing
 
 log = logging.getLogger(__name__)
 _PULSE = "pulse"
@@ -34,7 +35,7 @@ def pulse(work: Work) -> None:
     heard = min([work.now, *moments])
     last = work.db.scalar(select(Chore).where(Chore.name == _PULSE).with_for_update())
     if last is None:
-        work.db.add(Chore(name=_PULSE, done_at=heard))
+        add_if_missing(work.db, Chore, name=_PULSE, done_at=heard)
     elif heard > last.done_at:
         if heard - last.done_at > _longest_gap(work.settings):
             work.db.add(Outage(began_at=last.done_at, ended_at=heard))

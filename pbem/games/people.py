@@ -1,6 +1,7 @@
 """Finding and registering people."""
 
 from sqlalchemy import bindparam, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import joinedload
 
 from pbem.addresses import Mailbox, read_address
@@ -30,7 +31,12 @@ def register(work: Work, mailbox: Mailbox) -> Person:
         return known.person
     # A name is shown to rivals, so it is never made from the address.
     person = Person(name=mailbox.name, created_at=work.now)
-    add_address(work, person, mailbox.email)
+    try:
+        with work.db.begin_nested():
+            add_address(work, person, mailbox.email)
+    except IntegrityError:
+        # Another process has just registered them.
+        return work.db.scalars(_BY_EMAIL, {"email": mailbox.email}).unique().one().person
     return person
 
 

@@ -13,7 +13,7 @@ from engine.orders.names import UnclearName, vocabulary
 from engine.orders.words import words_of
 from engine.wording import listed
 from pbem.errors import Refusal
-from pbem.games import alerts, moderation, people, tokens
+from pbem.games import alerts, moderators, people, tokens
 from pbem.games.limits import Limit
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
@@ -147,10 +147,10 @@ def threads(match: Match, tenure: Tenure | None) -> dict[tuple[str, ...], list[P
     return found
 
 
-def for_moderator(match: Match, moderator: moderation.Moderator) -> Sequence[Press]:
+def for_moderator(match: Match, moderator: moderators.Moderator) -> Sequence[Press]:
     if not match.terms.moderator_reads_press:
         raise Refusal("The players were promised that the moderator does not read private press.")
-    moderation.look(match, moderator, "the private press")
+    moderators.look(match, moderator, "the private press")
     return _all(match)
 
 
@@ -176,10 +176,10 @@ def report(match: Match, tenure: Tenure, press: Press) -> str:
         f"In {game.name} (game {game.id}), the {name(tenure.seat)} report this press from the "
         f'{name(press.tenure.seat)}: "{" ".join(press.text.split())}"'
     )
-    moderators = (game.moderator, game.campaign_moderator, alerts.operator(match.work))
-    to = next((each for each in moderators if each and may_judge(match, each)), None)
+    nearest = (game.moderator, game.campaign_moderator, alerts.operator(match.work))
+    to = next((each for each in nearest if each and may_judge(match, each)), None)
     alerts.raise_alert(match.work, game, f"report:{press.id}", text, mail=to is not None, to=to)
-    if to is None and moderators[-1]:
+    if to is None and nearest[-1]:
         return "Every moderator plays in this game, so the operator sees your report when it ends."
     return "That press has been passed to a moderator."
 

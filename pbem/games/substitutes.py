@@ -6,6 +6,7 @@ from pbem.games import people
 from pbem.games.match import Match
 from pbem.service import Work
 from pbem.store.models import Person, Substitute
+from pbem.store.racing import add_if_missing
 
 
 def is_listed(work: Work, person: Person) -> bool:
@@ -13,8 +14,7 @@ def is_listed(work: Work, person: Person) -> bool:
 
 
 def enlist(work: Work, person: Person) -> None:
-    if not is_listed(work, person):
-        work.db.add(Substitute(person=person))
+    add_if_missing(work.db, Substitute, person_id=person.id)
 
 
 def strike(work: Work, person: Person) -> None:

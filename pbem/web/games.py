@@ -8,7 +8,7 @@ from engine.report import briefing
 from pbem import atlas
 from pbem.clock import time_text
 from pbem.errors import Refusal
-from pbem.games import export, history, moderation, replay, seats
+from pbem.games import export, history, moderators, replay, seats
 from pbem.games.match import Match
 from pbem.store.models import Person
 from pbem.web import ordering, panels, table
@@ -68,7 +68,7 @@ def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
         threads=panels.threads(match, tenure, zone()),
         may_write=company and match.terms.press != "none",
         muted=tenure.muted if tenure else [],
-        moderates=moderation.moderates(match, person),
+        moderates=moderators.moderates(match, person),
         **context,
     )
 

@@ -10,7 +10,7 @@ from pbem.clock import time_text
 from pbem.errors import Refusal
 from pbem.games import desk, history, moderation, overview, press, revisions, substitutes
 from pbem.games.match import Match
-from pbem.games.moderation import Moderator
+from pbem.games.moderators import Moderator
 from pbem.web import cards, panels
 from pbem.web.context import find_game, go, me, service, status_of, tell, zone
 

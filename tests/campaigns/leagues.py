@@ -9,7 +9,7 @@ from pbem.campaigns.series import Series
 from pbem.campaigns.standings import standings
 from pbem.cli import COMMANDS, LazyGroup
 from pbem.cli.context import Wiring
-from pbem.games import moderation
+from pbem.games import moderation, moderators
 from pbem.store.models import Game, Person
 
 NAMES = "Ann Bob Cat Dan Eve Fay Gus Hal Ivy Jon Kim Lou Max Ned Oda Pia".split()
@@ -82,7 +82,7 @@ def game_count(club):
 
 def moderate(club, game_id, text):
     with club.locked(game_id) as match:
-        moderation.act(match, moderation.Moderator.operator(match), text)
+        moderation.act(match, moderators.Moderator.operator(match), text)
 
 
 def finish_in_order(club, *names):

@@ -60,6 +60,7 @@ def test_a_condition_prints_cleanly_and_reads_back(typed, printed):
         f"next round: buy 1; {IF}: {SHIP}",
         "always: if weapon is poison: plan dial 2, leader Gurney, defense Snooper else plan dial 1",
         "always voice no poison",
+        f"buy 1; always revive free; {SHIP}",
     ],
 )
 def test_a_line_wrapped_anywhere_means_the_same(line):
@@ -154,7 +155,9 @@ def intents_of(view, text):
 
 @pytest.mark.parametrize(("spice", "buys"), [(9, "buy 2"), (2, "buy 0"), (5, "")])
 def test_each_standing_condition_is_tried(spice, buys):
-    view = game_at("gain_cards", Pace.POSTAL, atreides=f"spice = {spice}", fremen="").view("atreides")
+    view = game_at("gain_cards", Pace.POSTAL, atreides=f"spice = {spice}", fremen="").view(
+        "atreides"
+    )
     text = "always if I have 8 or more spice: buy 2\nalways if I have under 3 spice: buy 0"
     answer = ahead.answer(view, intents_of(view, text))
     assert (sheets.text_of(sheets.flat(answer.sheet)), answer.failures) == (buys, [])

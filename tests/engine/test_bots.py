@@ -18,7 +18,8 @@ from tests.engine.support import BOTS, LINE_UPS, mid_games, new_game, orders_in,
 @pytest.mark.parametrize("number", range(len(LINE_UPS)))
 def test_search_plays_legally_and_twins_give_it_the_same_orders(number):
     tried = Counter()
-    for each in waits(new_game(number), number, "steady"):
+    seeds = range(number, 3 * len(LINE_UPS), len(LINE_UPS))
+    for each in (game for seed in seeds for game in waits(new_game(seed), seed, "steady")):
         seat = Random(each.wait).choice(list(each.requests))
         kind = each.requests[seat][0], each.view(seat).secrets.foreseen is None
         tried[kind] += 1

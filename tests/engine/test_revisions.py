@@ -10,7 +10,7 @@ from tests.engine.support import bot_orders, new_game, state_of
 
 
 def total(game, faction):
-    holdings = state_of(game).holdings[faction]
+    holdings = state_of(game).public.holdings[faction]
     return holdings.reserves + holdings.tanks + sum(holdings.forces.values())
 
 
@@ -31,7 +31,10 @@ def test_a_much_revised_game_plays_on_and_replays(number):
             made = [Entry(wait=wait, kind="rollback", text=str(target))]
         elif roll < 0.5:
             figure = dice.choice(["spice {}", "tanks {}", "{} in Carthag", "{} in Arrakeen"])
-            text, forces = f"{faction} {figure.format(dice.choice([0, 2, 18]))}", total(game, faction)
+            text, forces = (
+                f"{faction} {figure.format(dice.choice([0, 2, 18]))}",
+                total(game, faction),
+            )
             try:
                 turn, made = game.correct(text), [Entry(wait=wait, kind="correction", text=text)]
             except OrderError:
@@ -48,7 +51,17 @@ def test_a_much_revised_game_plays_on_and_replays(number):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "7", "spice 3", "Guild spice 3", "{} spice 1000", "{} 1 in Nowhere", "{} 2 in", "{} spice -1"]
+    "text",
+    [
+        "",
+        "7",
+        "spice 3",
+        "Guild spice 3",
+        "{} spice 1000",
+        "{} 1 in Nowhere",
+        "{} 2 in",
+        "{} spice -1",
+    ],
 )
 def test_a_correction_that_makes_no_sense_changes_nothing(text):
     game = new_game(1)

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from pbem.games import reachability
-from pbem.store.models import Tenure
+from pbem.store.models import Tenure, Wait
 from tests.club import ANN, BOB, START, flat
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -136,7 +136,9 @@ def test_a_bot_minds_the_seat_after_misses_until_any_order(club):
     assert minded(club) == [False, False]
 
 
-@pytest.mark.parametrize("leave", [lambda c: c.reply(ANN, "unsubscribe"), lambda c: bounce(c, "atreides")])
+@pytest.mark.parametrize(
+    "leave", [lambda c: c.reply(ANN, "unsubscribe"), lambda c: bounce(c, "atreides")]
+)
 def test_one_who_cannot_be_reached_is_not_waited_for(club, leave):
     club.begin()
     club.reply(BOB, "buy 0")
@@ -151,7 +153,7 @@ def test_a_lone_absent_player_is_played_one_deadline_at_a_time(club, reachable):
         bounce(club, "atreides")
     for number in (2, 3, 4):
         club.later(hours=25)
-        assert club.wait_number == number
+        assert len(club.column(select(Wait.id))) == number
     assert minded(club)[0]
 
 

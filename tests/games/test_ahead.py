@@ -67,7 +67,7 @@ def test_one_that_no_longer_fits_is_not_forced(club):
     club.begin()
     club.reply(ANN, "buy 0; ship 20 to Carthag; pass move")
     club.reply(BOB, "pass")
-    assert re.search("ship 20 to Carthag\" no longer fits.*spice", flat(club.prompt(ANN)))
+    assert re.search('ship 20 to Carthag" no longer fits.*spice', flat(club.prompt(ANN)))
     assert not asked(club)["atreides"] and "ship" not in club.sealed()
 
 
@@ -80,10 +80,10 @@ def test_a_reply_to_a_closed_wait_leaves_no_standing_order(club):
 
 def test_standing_orders_and_a_foreseeing_plan_save_their_waits(club):
     club.begin({"atreides": ANN, "imperium": BOB})
-    both = "always revive free\nalways buy 0\nship 3 to Carthag; pass move\n"
+    both = "always revive free\nalways buy 0\npass move\n"
     plan = "if weapon is none: plan dial 1, leader Gurney else plan dial 2, leader Gurney"
-    club.reply(ANN, f"{both}always ask weapon\n{plan}\npass buy")
-    club.reply(BOB, f"{both}always voice no poison\npass buy")
+    club.reply(ANN, f"ship 3 to Carthag\n{both}always ask weapon\n{plan}\npass buy")
+    club.reply(BOB, f"ship 1 to Carthag\n{both}always voice no poison\npass buy")
     assert asked(club) == {"imperium": False}
     club.reply(BOB, "plan dial 0, leader Herald")
     assert forces(club, "atreides")["Carthag"] == 2
@@ -96,7 +96,10 @@ def test_a_record_with_a_sealed_condition_verifies(club):
     club.begin_at("ship")
     for who, rival in ((ANN, "Harkonnen"), (BOB, "Atreides")):
         club.reply(who, f"if {rival} in Tabr: ship 2 to Tueks else ship 2 to Tabr")
-    assert {*forces(club, "atreides"), *forces(club, "harkonnen")} >= {"Sietch Tabr", "Tuek's Sietch"}
+    assert {*forces(club, "atreides"), *forces(club, "harkonnen")} >= {
+        "Sietch Tabr",
+        "Tuek's Sietch",
+    }
     club.play_until(None)
     with club.match() as match:
         record = export.record_of(match, whole=True)

@@ -38,7 +38,9 @@ def test_a_search_that_never_ends_is_replaced_for_that_decision(club):
 def thinkers(service):
     lists = Path(f"/proc/{service.pid}/task").glob("*/children")
     children = [pid for each in lists for pid in each.read_text().split()]
-    return [int(pid) for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+    return [
+        int(pid) for pid in children if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    ]
 
 
 @pytest.mark.skipif(not Path("/proc/thread-self/children").exists(), reason="needs Linux")
@@ -55,7 +57,10 @@ def test_search_thinks_in_its_own_process_while_receipts_go_out(tmp_path):
         (thinker,) = until(lambda: thinkers(service))
         os.kill(thinker, signal.SIGSTOP)
         try:
-            post(host.smtp_port, mail_with("WHAT TO DECIDE").reply("buy 0; ship 2 to Carthag; pass move"))
+            post(
+                host.smtp_port,
+                mail_with("WHAT TO DECIDE").reply("buy 0; ship 2 to Carthag; pass move"),
+            )
             assert mail_with("are in")
             assert max(query(host, select(Wait.number))) <= 2
         finally:

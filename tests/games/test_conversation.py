@@ -6,9 +6,8 @@ from email.utils import format_datetime
 import pytest
 from sqlalchemy import select
 
-from pbem.games import advancing, tokens
+from pbem.games import advancing, outages, tokens
 from pbem.games.submitting import submit_text
-from pbem.games import outages
 from pbem.mail import doors
 from pbem.mail.outgoing import outbox
 from pbem.mail.outgoing.relay import RelayDown

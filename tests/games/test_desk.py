@@ -26,7 +26,13 @@ def test_the_desk_lists_each_trouble_in_order_and_no_secret(club):
         reachability.pause(work, people.find_address(work, CAT), "a bounce")
     club.later(hours=20)
     found = listed(club)
-    assert [item.topic for item in found] == ["report", "paused", "minded", "late", *["unreadable"] * 3]
+    assert [item.topic for item in found] == [
+        "report",
+        "paused",
+        "minded",
+        "late",
+        *["unreadable"] * 3,
+    ]
     assert "waits for Atreides," in found[3].text
     shown = say(club, DAN, "desk")
     assert all(item.line in shown for item in found)

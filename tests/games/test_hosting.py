@@ -12,7 +12,9 @@ from tests.games.test_moderation import say
 
 def test_a_game_is_made_listed_joined_and_begun_by_mail(club):
     assert "No game has an open seat" in say(club, ANN, "games")
-    typed = f"New game Tea with Worms with {BOB}<mailto:{BOB}>, open,\nbot, deadline 48h, press none"
+    typed = (
+        f"New game Tea with Worms with {BOB}<mailto:{BOB}>, open,\nbot, deadline 48h, press none"
+    )
     assert "Tea with Worms is game 1" in say(club, ANN, typed)
     with club.match(1) as match:
         assert (match.terms.deadline, match.terms.press) == (timedelta(hours=48), "none")
@@ -45,7 +47,9 @@ def test_a_private_game_is_neither_listed_nor_joined(club):
     assert "is private" in say(club, CAT, "join 1")
 
 
-@pytest.mark.parametrize(("typed", "made"), [("substitute on", Substitute), ("new game A with open", Game)])
+@pytest.mark.parametrize(
+    ("typed", "made"), [("substitute on", Substitute), ("new game A with open", Game)]
+)
 def test_without_a_token_a_change_waits_for_approval(club, typed, made):
     say(club, ANN, "help")
     assert "No game has" in flat(club.deliver(club.compose(ANN, "games"))[0])
@@ -61,3 +65,9 @@ def test_the_waiting_list_is_joined_once_and_left(club):
         assert "on the waiting list" in say(club, ANN, "substitute on")
     assert "off the waiting list" in say(club, ANN, "Substitute off")
     assert club.column(select(Substitute.id)) == []
+
+
+def test_a_command_copied_from_the_help_is_no_quote(club):
+    typed = "new game Sietch Club with bob@example.org, bot"
+    assert typed in say(club, ANN, "help")
+    assert "Sietch Club is game 1" in flat(club.reply(ANN, typed))

@@ -8,7 +8,17 @@ from sqlalchemy import func, select
 from engine.record import verify
 from pbem.addresses import Mailbox
 from pbem.errors import Refusal
-from pbem.games import absences, export, history, moderation, people, replay, revisions, tokens
+from pbem.games import (
+    absences,
+    export,
+    history,
+    moderation,
+    moderators,
+    people,
+    replay,
+    revisions,
+    tokens,
+)
 from pbem.store.models import Inbound, LogRow, Outbound, Person, Purpose, StoredIntent, Tenure
 from tests.cli.test_game import run
 from tests.club import ANN, BOB, CAT, DAN, OPERATOR, flat
@@ -53,7 +63,9 @@ def position(club):
 
 def agree(club, *players):
     for who in players:
-        answer(club, next(m for m in reversed(club.inbox(who)) if "Do you agree" in m.text), "agree")
+        answer(
+            club, next(m for m in reversed(club.inbox(who)) if "Do you agree" in m.text), "agree"
+        )
 
 
 def check_record(club):
@@ -65,7 +77,9 @@ def check_record(club):
     return [(entry.kind, entry.reason) for entry in record.entries if not entry.faction]
 
 
-@pytest.mark.parametrize(("do", "title"), [(by_mail, "The moderator"), (by_command, "The operator")])
+@pytest.mark.parametrize(
+    ("do", "title"), [(by_mail, "The moderator"), (by_command, "The operator")]
+)
 def test_each_act_does_its_work_and_the_players_read_of_it(club, do, title):
     club.begin_at("ship", proposal=MODERATED)
     due, number = deadline(club), club.wait_number
@@ -134,7 +148,7 @@ def test_a_refused_act_changes_nothing(club):
         *("correct Atreides 99 in Carthag because x", "correct Fremen spice 1 because x"),
     ):
         with club.locked() as match, pytest.raises(Refusal):
-            moderation.act(match, moderation.Moderator.operator(match), act)
+            moderation.act(match, moderators.Moderator.operator(match), act)
     assert state() == before
 
 
@@ -217,7 +231,9 @@ def test_one_objection_stops_a_rollback(club):
 
 def test_a_rollback_past_no_secret_needs_no_consent(club):
     club.begin(THREE, pace="table", proposal=MODERATED)
-    club.play_until("ship", list(THREE.values()))
+    with club.match() as match:
+        first = THREE[match.view(None).public.turn_order[0]]
+    club.play_until("ship", [first])
     with club.match() as match:
         number, (faction,) = match.wait.number, match.engine.requests
     answer(club, club.prompt(THREE[faction]), "pass")
@@ -228,7 +244,8 @@ def test_a_rollback_past_no_secret_needs_no_consent(club):
 
 def test_a_revision_drops_unsent_mail_but_not_a_farewell(club):
     club.begin(THREE, proposal=MODERATED)
-    by_mail(club, f"broadcast Stale\nmod {club.game_id} replace Fremen with bot\nmod {club.game_id} correct Atreides spice 1 because x")
+    acts = ("broadcast Stale", "replace Fremen with bot", "correct Atreides spice 1 because x")
+    by_mail(club, f"\nmod {club.game_id} ".join(acts))
     assert club.column(select(Outbound.id).where(Outbound.reason == "the position was revised"))
     assert "no longer yours" in flat(club.last(CAT))
 
@@ -239,7 +256,7 @@ def test_no_rollback_goes_to_a_position_that_a_correction_replaced(club):
     with club.locked() as match:
         number, (faction,) = match.wait.number, match.engine.requests
         for act in (f"replace {faction} with bot", "correct Fremen spice 30 because x"):
-            moderation.act(match, moderation.Moderator.operator(match), act)
+            moderation.act(match, moderators.Moderator.operator(match), act)
     with club.match() as match:
         assert match.wait.number > number
         assert number not in [wait.number for wait in revisions.earlier_waits(match)]
@@ -247,7 +264,9 @@ def test_no_rollback_goes_to_a_position_that_a_correction_replaced(club):
 
 @pytest.mark.parametrize("who", [ANN, OPERATOR])
 def test_a_moderator_who_plays_gets_no_help_from_it(club, who):
-    club.begin_at("ship", {"atreides": who, "harkonnen": BOB}, proposal=HOSTED if who == ANN else {})
+    club.begin_at(
+        "ship", {"atreides": who, "harkonnen": BOB}, proposal=HOSTED if who == ANN else {}
+    )
 
     def do(act):
         return by_command(club, act) if who == OPERATOR else by_mail(club, act, who)
@@ -264,6 +283,16 @@ def test_a_moderator_who_plays_gets_no_help_from_it(club, who):
     assert (position(club), audit(club)) == (before, [])
     agree(club, BOB)
     assert "to 99" in audit(club)[0]
+
+
+def test_a_moderator_who_plays_cannot_end_the_game_while_ahead(club):
+    club.begin_at("ship", proposal=HOSTED)
+    assert "every player has agreed" in by_mail(club, "end because I lead", ANN)
+    assert check_record(club) == []
+    agree(club, BOB)
+    assert check_record(club) == [("end", "I lead")]
+    assert audit(club) == ["The moderator ended the game."]
+    assert "Victory goes to" in " ".join(map(flat, club.inbox(BOB)))
 
 
 def test_a_moderator_cannot_step_out_look_and_step_back_in(club):

@@ -78,7 +78,9 @@ def test_a_pasted_link_or_reply_address_is_made_useless(club):
 
 
 @pytest.mark.parametrize("quoting", QUOTING)
-@pytest.mark.parametrize("bait", ["You could try:\nresign\nreport\nmute\npress to all: I yield", "mute"])
+@pytest.mark.parametrize(
+    "bait", ["You could try:\nresign\nreport\nmute\npress to all: I yield", "mute"]
+)
 def test_a_rivals_words_never_become_the_readers(club, quoting, bait):
     club.begin_at("ship")
     write(club, ANN, f"press to Harkonnen:\n{bait}\nship 1 to Carthag")
@@ -148,10 +150,15 @@ def test_mute_is_silent_and_is_undone_as_its_answer_says(club):
 
 
 @pytest.mark.parametrize(
-    ("moderator", "third", "judge"), [(DAN, CAT, DAN), (CAT, CAT, OPERATOR), (DAN, OPERATOR, DAN), (None, OPERATOR, None)]
+    ("moderator", "third", "judge"),
+    [(DAN, CAT, DAN), (CAT, CAT, OPERATOR), (DAN, OPERATOR, DAN), (None, OPERATOR, None)],
 )
-def test_a_report_is_seen_only_by_a_moderator_who_does_not_play(club, caplog, moderator, third, judge):
-    club.begin(THREE | {"fremen": third}, proposal={"moderator": moderator and Mailbox("", moderator)})
+def test_a_report_is_seen_only_by_a_moderator_who_does_not_play(
+    club, caplog, moderator, third, judge
+):
+    club.begin(
+        THREE | {"fremen": third}, proposal={"moderator": moderator and Mailbox("", moderator)}
+    )
     got = answer(club, write(club, ANN, "press to Harkonnen: Worm food")[BOB], "report\nHow rude.")
     assert set(got) == {BOB, judge} - {None}
     assert judge is None or "Worm food" in flat(got[judge])

@@ -147,7 +147,7 @@ def test_a_campaigns_game_can_only_be_copied(club, file):
     with club.locked() as match:
         now, member = club.now, Member(person_id=1, state="playing", lot=1)
         entry = Entry(member=member, game_id=1, faction="atreides")
-        played = Round(season=1, number=1, final=False, ends_at=now, entries=[entry])
+        played = Round(season=1, number=1, final=False, tie_breaks=[], ends_at=now, entries=[entry])
         about = {"stage": "playing", "pack_digest": match.game.pack_digest, "options": {}}
         match.work.db.add(
             Campaign(name="War", created_at=now, members=[member], rounds=[played], **about)

@@ -7,12 +7,18 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
+from engine import default_pack
+from pbem.addresses import Mailbox
 from pbem.errors import Refusal
+from pbem.games import outages, people
+from pbem.games.creation import store_pack
 from pbem.games.match import Match
+from pbem.mail import doors
 from pbem.service import Service
 from pbem.store.database import REVISION, Database, alembic_config, read_url
-from pbem.store.models import Game, Row
-from tests.servers import Host
+from pbem.store.models import Chore, Door, Game, Person, Row, StoredPack
+from tests.club import ANN
+from tests.servers import Host, until
 
 
 @pytest.fixture
@@ -77,3 +83,31 @@ def test_a_bad_url_is_named_and_not_shown(typed):
     with pytest.raises(Refusal, match="PBEM_DATABASE_URL") as refused:
         read_url(typed)
     assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("make", "model"),
+    [
+        (lambda work: doors.mark_read(work, "lmtp", work.now), Door),
+        (outages.pulse, Chore),
+        (lambda work: store_pack(work, default_pack()), StoredPack),
+        (lambda work: people.register(work, Mailbox("", ANN)), Person),
+    ],
+    ids=["door", "pulse", "pack", "person"],
+)
+def test_two_processes_may_make_the_same_row(postgres, make_club, make, model):
+    club = make_club(database_url=postgres.new_database(), smtp_listen="off")
+    blocked = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+
+    def second():
+        with club.service.work() as work:
+            make(work)
+
+    with ThreadPoolExecutor(1) as pool:
+        with club.service.work() as work:
+            make(work)
+            work.db.flush()
+            racing = pool.submit(second)
+            until(lambda: work.db.scalar(blocked), what="the second writer to wait")
+        racing.result()
+    assert len(club.column(select(model.id))) == 1

@@ -8,7 +8,7 @@ from sqlalchemy import update
 
 from pbem.demo.players import ScriptedPlayer
 from pbem.store.database import Database
-from pbem.store.models import Person
+from pbem.store.models import Game, Person
 from tests.club import ANN, BOB, CAT, DAN
 from workers.demo import IsolatedSettings
 
@@ -17,6 +17,7 @@ PLAYERS = (ANN, BOB, CAT, DAN)
 
 def seat_players(host, addresses=PLAYERS, deadline="10m"):
     host.run("game", "create", "Club", *addresses, "--deadline", deadline)
+    query(host, update(Game).values(seed=f"{1:064x}"))
     return [ScriptedPlayer(address, Random(address)) for address in addresses]
 
 

@@ -9,6 +9,7 @@ from pbem.addresses import plain
 from pbem.mail.reading import MAX_BYTES
 from pbem.service import Job, Work
 from pbem.store.models import Door, Inbound
+from pbem.store.racing import add_if_missing
 
 
 def store(
@@ -36,9 +37,10 @@ def find_door(work: Work, name: str) -> Door | None:
 
 
 def _door(work: Work, name: str) -> Door:
-    door = find_door(work, name) or Door(name=name, bookmark={})
-    work.db.add(door)
-    return door
+    if door := find_door(work, name):
+        return door
+    add_if_missing(work.db, Door, name=name, bookmark={})
+    return _door(work, name)
 
 
 def mark_read(work: Work, name: str, until: datetime) -> None:

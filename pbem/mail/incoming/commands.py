@@ -96,8 +96,8 @@ def _unwrapped(lines: list[str]) -> list[str]:
     for number, line in enumerate(lines):
         if PRESS.match(tidy(line).lstrip("*_")):
             return joined + lines[number:]
-        goes_on = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
-        goes_on = goes_on and line.strip() and not _command(bare(line))
+        is_open = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
+        goes_on = is_open and line.strip() and not is_command(line)
         if goes_on and not is_certainly_order(line):
             joined[-1] += f" {line}"
         elif goes_on and _ORDERS_FOR.match(bare(joined[-1])):
@@ -112,6 +112,10 @@ def _command(line: str) -> Command | None:
         if found := pattern.fullmatch(line):
             return Command(name, (found[1] or "") if pattern.groups else "")
     return None
+
+
+def is_command(line: str) -> bool:
+    return _command(bare(line)) is not None
 
 
 def has_words(text: str) -> bool:

@@ -110,11 +110,18 @@ class Echoes:
                 at += 1
         return runs
 
-    def _echoed(self, placed: list[Word]) -> list[bool]:
+    def _echoed(self, placed: list[Word], lines: Sequence[str]) -> list[bool]:
         words = [word for word, *_ in placed]
         breaks = {at for at in range(1, len(words)) if placed[at][1] != placed[at - 1][1]}
         breaks |= {0, len(words)}
-        echoed, runs = [False] * len(words), self._runs(words)
+        echoed = [False] * len(words)
+        # A command may repeat our example of it, but a quote would go on beyond its line.
+        runs = [
+            run
+            for run in self._runs(words)
+            if placed[run.start][1] != placed[run.end - 1][1]
+            or not commands.is_command(lines[placed[run.start][1]])
+        ]
         for start, end, _ in runs:
             echoed[start:end] = [True] * (end - start)
         for above, below in pairwise(runs):
@@ -164,7 +171,7 @@ class Echoes:
         kept = self._links_mended(text.split("\n"))
         lines = [_FURNITURE.sub(" ", line) for line in kept]
         words = _words(lines)
-        echoed = self._echoed(words)
+        echoed = self._echoed(words, lines)
         by_line: dict[int, list[tuple[Word, bool]]] = {}
         for word, is_echo in zip(words, echoed, strict=True):
             by_line.setdefault(word[1], []).append((word, is_echo))

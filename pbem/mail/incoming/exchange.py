@@ -72,8 +72,12 @@ class Exchange:
     @cached_property
     def press_text(self) -> str:
         """People repeat each other's phrases, so only a long run counts as a quote here."""
-        ours = echoes.Echoes(self._quotable(), self.seated[0].pack, _LEAST_QUOTED_PRESS)
-        return echoes.typed_text(self.letter, ours)
+        sent = self._quotable()
+        ours = echoes.Echoes(sent, self.seated[0].pack, _LEAST_QUOTED_PRESS)
+        # A mail's lead, below its subject, is too short for that, and stands apart from our prose.
+        leads = {line for mail in sent for line in mail.split("\n", 2)[1:2]}
+        lines = echoes.typed_text(self.letter, ours).split("\n")
+        return "\n".join(line for line in lines if line.strip() not in leads).strip()
 
     @cached_property
     def typed(self) -> commands.Typed:
@@ -82,6 +86,8 @@ class Exchange:
     def _quotable(self) -> list[str]:
         """The mails that this one may quote: those it names, and the latest with its token."""
         mine = select(Outbound.sent_text).where(Outbound.person_id == self.person.id)
+        if self.inbound.approved:  # then the question about it has quoted it, and not the reverse
+            mine = mine.where(Outbound.kind != "confirm")
         named = mine.where(Outbound.message_id.in_(self.letter.references[:2]))
         latest = mine.where(Outbound.token_id == self.token.id) if self.token else mine
         texts = list(self.work.db.scalars(named))

@@ -7,7 +7,7 @@ from engine.wording import listed
 from pbem.addresses import Mailbox
 from pbem.clock import span_text
 from pbem.errors import Refusal
-from pbem.games import desk, lobby, moderation, substitutes
+from pbem.games import desk, lobby, moderation, moderators, substitutes
 from pbem.games.creation import Entrant, Proposal, read_entrant
 from pbem.games.match import Match
 from pbem.games.terms import TERMS, read_terms
@@ -75,7 +75,7 @@ def moderate(exchange: Exchange, typed: str) -> None:
         raise Refusal('Say which game, like "mod 12 pause".')
     if exchange.match and exchange.match.game is match.game:
         match = exchange.match
-    moderator = moderation.Moderator.of(match, exchange.person)
+    moderator = moderators.Moderator.of(match, exchange.person)
     exchange.said += moderation.act(match, moderator, numbered[2] if numbered else typed)
 
 

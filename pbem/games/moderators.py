@@ -1,0 +1,58 @@
+"""Who has a say in a game, and what they may see of it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from pbem.errors import Refusal
+from pbem.games import history, people
+from pbem.games.match import Match
+from pbem.mail.outgoing import outbox
+from pbem.store.models import Person, Status
+
+
+@dataclass(frozen=True)
+class Moderator:
+    title: str
+    person: Person | None
+    plays: bool
+
+    @classmethod
+    def of(cls, match: Match, person: Person | None) -> Self:
+        """Raises `Refusal` for a person with no say in this game."""
+        game = match.game
+        if person and person.id == game.moderator_id:
+            title = "The moderator"
+        elif person and person.id == game.campaign_moderator_id:
+            title = "The campaign's moderator"
+        elif person and people.is_operator(match.work, person):
+            title = "The operator"
+        else:
+            raise Refusal(f"You do not moderate game {game.id}.")
+        return cls(title, person, match.tenure_of(person) is not None)
+
+    @classmethod
+    def operator(cls, match: Match) -> Self:
+        """Whoever is at the command line."""
+        address = people.find_address(match.work, match.work.settings.operator or "")
+        person = address.person if address else None
+        return cls("The operator", person, match.tenure_of(person) is not None)
+
+
+def moderates(match: Match, person: Person | None) -> bool:
+    try:
+        Moderator.of(match, person)
+    except Refusal:
+        return False
+    return True
+
+
+def look(match: Match, moderator: Moderator, what: str) -> None:
+    """Seeing more than the public view of a live game is an act that the players hear of."""
+    if match.game.status in (Status.INVITING, Status.RUNNING):
+        check_outsider(match, moderator)
+        outbox.tell_all(match, history.log_act(match, moderator.title, f"looked at {what}"))
+
+
+def check_outsider(match: Match, moderator: Moderator) -> None:
+    if moderator.plays and match.game.status in (Status.INVITING, Status.RUNNING):
+        raise Refusal("You play in this game, so you cannot see its secrets or its mail.")
