@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from pbem.mail.reading.lines import Line
-from pbem.mail.reading.orderlike import is_certainly_order, may_be_order
+from pbem.mail.reading.orderlike import is_order_or_command, is_talk, may_be_order
 from pbem.mail.reading.vocabulary import ON, WROTE
 
 LONGEST = 400
@@ -23,6 +23,9 @@ DATE = re.compile(_DATE, re.I)
 ADDRESS = re.compile(r"[\w\"]@[\w-]{1,63}\.\w|[\w\"]@[\w-]{1,63}>")
 _WROTE = re.compile(rf"(?<!\bI )(?<!\bwe )(?<!\bich )(?<!\bI've ){WROTE}", re.I)
 _RETOLD = re.compile(r"\b(?:you|he|she|they) (?:wrote|said):$")
+_IN_SENTENCE = re.compile(
+    r"\b(?i:what|as|like|when) (?:\w{1,20} ){1,2}(?:wrote|said)\b|\w[.!?] On \w"
+)
 _OPENING = re.compile(rf"\W{{0,12}}{ON}(?:,? (?:[\w-]{{1,14}}[.,]{{0,2}} ){{0,3}}| ?)\d", re.I)
 _ENDS_IN_WROTE = re.compile(
     rf"{WROTE}(?:\(.{{1,3}}\)|/\w{{1,6}}| the following)?[\s:：.\-]*$", re.I
@@ -66,16 +69,21 @@ def unglue(text: str) -> list[str]:
     head = pieces[0]
     if head.endswith(":") and not _OPENING.match(head):
         found = _GLUED_BEFORE.search(head, max(0, len(head) - LONGEST))
-        retold = found is not None and head[found.start() - 1] == ":"
-        if found and not retold and _is_attribution(head[found.end() :], above_quote=False):
+        if found and head[found.start() - 1] != ":" and _is_by_client(head[found.end() :]):
             pieces[:1] = head[: found.start()], head[found.end() :]
     return pieces
+
+
+def _is_by_client(text: str) -> bool:
+    """A person who retells a mail in mid-line gives neither address nor year."""
+    exact = re.search(r"@|\d{4}|\d[./-]\d\d?[./-]\d", text) is not None
+    return exact and _is_attribution(text, above_quote=False)
 
 
 def start_of_attribution(lines: list[Line], last: int, floor: int, above_quote: bool) -> int | None:
     """Where the attribution that ends on line `last` begins, if one does; `floor` at the least."""
     text = lines[last].text.strip()
-    if len(text) > LONGEST or is_certainly_order(text) or (may_be_order(text) and "@" not in text):
+    if len(text) > LONGEST or is_order_or_command(text) or (may_be_order(text) and "@" not in text):
         return None
     if not (
         text.endswith((":", "：", ">", "---")) or above_quote or _ENDS_IN_WROTE.search(text[-40:])
@@ -89,7 +97,7 @@ def start_of_attribution(lines: list[Line], last: int, floor: int, above_quote: 
             break
         if not line and text.startswith("<"):
             continue
-        if not line or is_certainly_order(line):
+        if not line or is_order_or_command(line):
             break
         text = f"{line} {text}"
         if _completes(line, signs):
@@ -99,13 +107,16 @@ def start_of_attribution(lines: list[Line], last: int, floor: int, above_quote: 
 
 def _completes(line: str, rest: _Signs) -> bool:
     """Whether a line holds something that the wrapped attribution below it lacks."""
-    if len(line) > 120 or line.endswith(("!", "?", ":")):
+    in_brackets = line.count("(") > line.count(")")
+    if len(line) > 120 or (line.endswith(("!", "?", ":")) and not in_brackets):
         return False
     own = _Signs.of(line)
     if rest.date and rest.address and not (own.opening and own.date and line.endswith(",")):
         return False
     if own.date and own.opening:
         return True
+    if is_talk(line):
+        return False
     if own.date and not rest.date:
         return len(re.findall(r"\d+", line)) >= 3 or own.wrote or own.address
     return own.address and not rest.address and (own.wrote or own.date or "<" in line)
@@ -117,6 +128,8 @@ def _is_attribution(text: str, above_quote: bool) -> bool:
     closes = signs.wrote and _ENDS_IN_WROTE.search(text[-40:]) is not None
     if signs.date and (signs.address or signs.wrote) and _BARE.fullmatch(text):
         return True
+    if not signs.address and _IN_SENTENCE.search(text):
+        return False
     if above_quote:  # a wrong guess costs one line of talk
         if colon:
             return closes or signs.date + signs.address + signs.wrote >= 2 or text[-2:-1] == ">"

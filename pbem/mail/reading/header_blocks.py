@@ -1,6 +1,7 @@
 """The copied header ("From: ... Sent: ...") and the divider that stand above a quote."""
 
 import re
+from itertools import takewhile
 
 from pbem.mail.reading.attributions import ADDRESS, DATE
 from pbem.mail.reading.lines import Line, is_rule
@@ -11,11 +12,14 @@ _LABELLED = re.compile(r"[\s*|]{0,20}+([^\W\d][^:：*<>@\d]{0,24}+)\*{0,2} ?[:�
 _FIELD = re.compile("|".join(f"(?P<{name}>{labels})" for name, labels in FIELDS.items()), re.I)
 _DASH = r"[-_=*#—–‐─]"
 _TITLE = either(f"(?P<forwarded>{FORWARDED})", ORIGINAL)
+_GAP = r"(?: |&nbsp;){0,3}"  # QQ Mail leaves entities in its plain text
 _DIVIDER = re.compile(
-    rf"\|? ?{_DASH}{{2,}}+ {{0,3}}{_TITLE}(?: {{0,3}}{_DASH}*+ ?\|?)|{FORWARDED} ?[:：]", re.I
+    rf"\|? ?{_DASH}{{2,}}+{_GAP}{_TITLE}{_GAP}{_DASH}*+ ?\|?|{FORWARDED} ?[:：]", re.I
 )
 _GLUED_DIVIDER = re.compile(rf"(?<!-)-{{4,40}}+ ?{_TITLE} ?-{{4,40}}+", re.I)
 _GLUED_FIELD = re.compile(r"(?<=\S) ?(?=(?:Date|Sent|To|Cc|Subject): )")
+_BARE_FIELD = re.compile(r"(?:From|To|Cc|Date|Subject) ")
+_TIMESTAMP = re.compile(r"[\d/.-]{8,10} \d\d?:\d\d(?: [AP]M)?")
 _MOST_LINES = 24
 
 
@@ -45,7 +49,7 @@ def _split_fields(text: str) -> list[str]:
 def end_of_header_block(lines: list[Line], first: int) -> int | None:
     """The line after the header block that starts on line `first`, if one does."""
     if not _LABELLED.match(lines[first].text):
-        return None
+        return _end_of_bare_block(lines, first) or _end_of_notes_block(lines, first)
     fields: dict[str, str] = {}
     end, strays, pending = first, 0, ""
     for at in range(first, min(first + _MOST_LINES, len(lines))):
@@ -82,7 +86,28 @@ def _is_header(fields: dict[str, str], under_rule: bool) -> bool:
     only_address = fields["from"].rstrip().endswith((">", "]")) or len(fields["from"].split()) == 1
     if addressed and (only_address or under_rule or len(fields) > 1):
         return True
-    return dated or ("subject" in fields and len(fields) > 2)
+    # A player's mock memorandum has a subject too, but no address or real date.
+    numbers = len(re.findall(r"\d+", fields.get("date", "")))
+    real = under_rule or numbers > 1 or any(map(ADDRESS.search, fields.values()))
+    return dated or (real and "subject" in fields and len(fields) > 2)
+
+
+def _end_of_bare_block(lines: list[Line], first: int) -> int | None:
+    """eM Client puts no colon after its labels."""
+    if not (lines[first].text.startswith("From ") and ADDRESS.search(lines[first].text[:400])):
+        return None
+    block = list(takewhile(lambda line: _BARE_FIELD.match(line.text), lines[first : first + 5]))
+    return first + len(block) if len(block) >= 4 else None
+
+
+def _end_of_notes_block(lines: list[Line], first: int) -> int | None:
+    """Lotus Notes gives the sender, the time, and then each label on a line above its value."""
+    if first + 1 == len(lines) or not _TIMESTAMP.fullmatch(lines[first + 1].text.strip()):
+        return None
+    texts = [line.text.strip() for line in lines[first : first + _MOST_LINES]]
+    if "To" not in texts or "Subject" not in texts[:-1] or is_certainly_order(texts[0]):
+        return None
+    return first + texts.index("Subject") + 2
 
 
 def _end_of_foreign_block(lines: list[Line], first: int) -> int | None:

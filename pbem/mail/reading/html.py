@@ -35,6 +35,7 @@ _HIDDEN = re.compile(
 )
 _FONT_SIZE = re.compile(r"(?<![\w-])font-size:(0(?![.\d]))?")
 _PRESERVED = re.compile(r"white-space(?:-collapse)?:(?:pre|break-spaces)")
+_OUTLOOK_INDENT = re.compile(r"(?:margin-top:0(?:px)?;margin-bottom:0|margin-right:0)(?:px)?;?")
 _OPENS_QUOTE = re.compile(
     r"divrplyfwdmsg|olk_src_body_section|yahoo_quoted|reference-message-container"
     r"|moz-forward-container|zmail_extra|mailmaster-quote"
@@ -216,4 +217,5 @@ def _is_quote(name: str, values: dict[str, str], style: str) -> bool:
         return name == "div" and values.get("name") == "quote"  # GMX and web.de
     # The indent button of Gmail and Apple Mail makes a blockquote too, but one with no border.
     indent = "40px" in style and re.search(r"border(-style)?:(medium)?none", style) is not None
+    indent = indent or _OUTLOOK_INDENT.fullmatch(style) is not None
     return not indent or "border-left" in style or values.get("type") == "cite"

@@ -35,6 +35,8 @@ _SES_NOTIFICATION = re.compile(
     r'"(?:notification|event)Type\\?" ?: ?\\?"(Bounce|Complaint|Deliver)'
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b|\w\?(?:\s|$)")
+_QUESTION = re.compile(r"\w\?(?:\s|$)")
+_GREETING = re.compile(r"\s*+(?:hi|hello|hey)\b", re.I)
 _OPENING = 1500
 
 Verdict = tuple[Kind, str]
@@ -167,7 +169,9 @@ def _bounce_in_prose(mail: Mail) -> Verdict | None:
     chatty = _FIRST_PERSON.search(notice, 0, wording.start() if wording else _OPENING) is not None
     if not (machine or (titled and postmaster)):
         ordered = any(map(may_be_order, mail.typed[: len(notice)].split("\n")))
-        personal = chatty and (mail.answers_or_forwards or not postmaster)
+        # A server may greet or say "I" too, but then it returns the mail.
+        chats = not mail.report.copy and (_GREETING.match(notice) or _FIRST_PERSON.search(notice))
+        personal = (chatty or chats) and (mail.answers_or_forwards or not postmaster)
         if ordered or personal or "user-agent" in mail.headers:
             return None
     worded = wording is not None and (postmaster or titled or not chatty)
@@ -211,6 +215,8 @@ def _automatic_header(mail: Mail) -> Verdict | None:
 
 def _away_notice(mail: Mail) -> Verdict | None:
     opening = " ".join(mail.typed[:_OPENING].split())
+    if _QUESTION.search(opening):
+        return None
     if notices.AUTO_OPENING.match(opening) and not mail.gives_order:
         return Kind.AUTO_REPLY, "It opens by calling itself automatic."
     if notices.AWAY_SUBJECT.match(mail.subject) and not mail.gives_order:

@@ -9,6 +9,7 @@ from pbem.mail.reading.vocabulary import WROTE
 _MARK = re.compile(r"\s*+[>＞]")
 # A bar or the writer's initials. A table's rows end in a bar too.
 _RARE_MARK = re.compile(r" {0,4}(\|(?!.*\|$)|[A-Z]{1,4}>)(?:[ >|]|$)")
+_COMPARISON_OR_SMILEY = re.compile(r">(?:=? ?\d\d? (?:spice|forces|troops)\b|[:;]-?[()D])")
 _OPEN_ADDRESS = re.compile(r"(?:< ?[^<>\s@]{1,130}@[^<>\s]{1,130}|^mailto:.{1,200})$")
 _CLOSES_ADDRESS = re.compile(
     rf">(?:\W{{0,3}}:|(?: ha| a| het| het volgende)|.{{0,40}}{WROTE}.{{0,60}}:)"
@@ -36,7 +37,8 @@ def mark_quotes(lines: list[Line]) -> None:
 def _only_looks_marked(before: str, text: str, after: str) -> bool:
     if _MARK.match(before):
         return False
-    if text.startswith(">From "):  # how an mbox file stores a line that starts with "From"
+    # An mbox file puts a mark before a line that starts with "From".
+    if text.startswith(">From ") or _COMPARISON_OR_SMILEY.match(text):
         return not _MARK.match(after) and not before.endswith(":")
     # An attribution was wrapped just before the bracket that closes its address.
     return bool(_CLOSES_ADDRESS.fullmatch(text) and _OPEN_ADDRESS.search(before[-300:]))

@@ -98,7 +98,7 @@ AUTO_SUBJECT = _pattern(
         r"automatyczna odpowiedź|automatická odpově[ďd]|automatikus válasz|răspuns automat",
         r"otomatik yanıt|автоматический ответ|автоответ|автоматична відповідь|αυτόματη απάντηση",
         r"رد تلقائي|תשובה אוטומטית|balasan otomatis|trả lời tự động|การตอบกลับอัตโนมัติ",
-        r"自動応答|自動返信|自动答复|自动回复|自動回覆|자동 ?(?:회신|응답)",
+        r"自動応答|自動返信|自动答复|(?:qq ?邮箱)?自动回复|自動回覆|자동 ?(?:회신|응답)",
     )
     + r"\s*(?:[:：\])】-]|$)",
     r"auto: .{1,200}(?:out of the office|außer haus|absent)",
@@ -106,7 +106,8 @@ AUTO_SUBJECT = _pattern(
 # A person might write these too.
 AWAY_SUBJECT = _pattern(
     r"\W{0,3}(?:auto:|out of (?:the )?office|ooo\b|away from (?:my|the) |vacation (?:reply|message)"
-    r"|abwesend|absence|absent|fuera de la oficina|fuori sede|afwezig|niet aanwezig|frånvaro)"
+    r"|abwesend|absence|absent|fuera de la oficina|fuori sede|afwezig|niet aanwezig|frånvaro)",
+    r"[^:]{1,80} is out of the office\.?$",
 )
 AWAY_WORDING = _pattern(
     r"(?:respond|reply|get back)[^.]{0,60}(?:return|get back|am back)|limited (?:access|e-?mail)",

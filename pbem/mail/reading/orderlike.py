@@ -1,4 +1,4 @@
-"""Whether a line has the shape of an order.
+"""Whether a line has the shape of an order, a command or talk.
 
 This settles doubts only, and always towards keeping the line: it is not the order parser.
 """
@@ -18,12 +18,21 @@ _CERTAIN = re.compile(
     r"|^[\W\d_]{0,8}(?:pass|status|help|rules|cancel|wait|go|reset|resign|plan)[\W_]{0,4}$",
     re.I,
 )
+_SLOT = r"(?:all|ask|buy|cards|move|plan|revive|ship|voice|\d\d?)"
+_COMMAND = re.compile(
+    rf"[\W\d_]{{0,8}}(?:(?:pass|cancel):? {_SLOT}|(?:extend|join|rollback) \d.{{0,40}}"
+    r"|(?:dis)?agree|pause|resume|hint|games|force|(?:un)?mute|unmute \w+|report|unsubscribe"
+    r"|(?:vacation|substitute) (?:on|off)|(?:add|remove) address .+|(?:new game|time zone) .+"
+    r"|(?:always|next round:?|else:?|if [^:]+:) +(?:ask|voice|pass|plan|fight|play)\b.*)\W{0,4}",
+    re.I,
+)
 # These take a name, so a motto ("Keep smiling") has the same shape.
 _POSSIBLE = re.compile(
     r"[\W\d_]{0,8}(?:keep|revive|fight|play|rules|leader|weapon|defen[sc]e|ship|move)"
     r"[:*]*(?: +\S+){1,6}",
     re.I,
 )
+_TALK = re.compile(r"(?<!\S)(?:I|[Ww]e|me)[ ,'’]|\w\?$")
 _LOOKED_AT = 200
 
 
@@ -31,5 +40,14 @@ def is_certainly_order(line: str) -> bool:
     return _CERTAIN.search(line.strip()[:_LOOKED_AT]) is not None
 
 
+def is_order_or_command(line: str) -> bool:
+    return is_certainly_order(line) or _COMMAND.fullmatch(line.strip()[:_LOOKED_AT]) is not None
+
+
 def may_be_order(line: str) -> bool:
-    return is_certainly_order(line) or _POSSIBLE.fullmatch(line.strip()[:_LOOKED_AT]) is not None
+    return is_order_or_command(line) or _POSSIBLE.fullmatch(line.strip()[:_LOOKED_AT]) is not None
+
+
+def is_talk(line: str) -> bool:
+    """Whether a line speaks in the first person or asks something, as no client's line does."""
+    return _TALK.search(line.strip()[:_LOOKED_AT]) is not None

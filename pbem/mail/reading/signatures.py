@@ -4,15 +4,28 @@ import re
 from itertools import groupby
 
 from pbem.mail.reading.lines import Hint, Line, excerpt, is_rule
-from pbem.mail.reading.orderlike import is_certainly_order, may_be_order
-from pbem.mail.reading.vocabulary import DEVICE, DISCLAIMER, SENT_FROM, SENT_FROM_WHOLE
+from pbem.mail.reading.orderlike import is_order_or_command, is_talk, may_be_order
+from pbem.mail.reading.vocabulary import (
+    CAUTION,
+    DEVICE,
+    DISCLAIMER,
+    LEGALESE,
+    SENT_FROM,
+    SENT_FROM_WHOLE,
+)
 
 _ADVERTISEMENT = re.compile(
-    rf"{SENT_FROM}[^.,;!?]{{0,40}}{DEVICE}[^,;!?]{{0,60}}|{SENT_FROM_WHOLE}", re.I
+    rf"{SENT_FROM}(?: my \w{{1,20}},)?[^.,;!?]{{0,40}}{DEVICE}[^,;!?]{{0,60}}"
+    rf"(?:, (?:an?|the|(?:so )?(?:please )?(?:excuse|forgive|pardon)) [^,;:!?]{{1,40}})?"
+    rf"|{SENT_FROM_WHOLE}",
+    re.I,
 )
+_OWN_WORDS = re.compile(r"\b(?:I|it|you|but|because|again|wrong|earlier|yesterday)\b(?<!\.it)")
 _GET = re.compile(r"(?:get|få|hent|내)(?! outlook| galaxy| iphone)", re.I)  # everyday words
 _LINK = re.compile(r" ?[<(]https?:\S{1,300}[>)]")
 _DISCLAIMER = re.compile(rf"\W{{0,8}}{DISCLAIMER}", re.I)
+_CAUTION = re.compile(rf"\W{{0,8}}{CAUTION}", re.I)
+_LEGALESE = re.compile(LEGALESE, re.I)
 _LONGEST_SIGNATURE = 15
 _FULL_LINE = 50
 
@@ -43,11 +56,16 @@ def _without_signature(lines: list[Line], typed_above: bool, reasons: list[str])
         doubtful = [text for text in below if may_be_order(text)]
         # A client's own signature, under an order, may hold a motto: "Keep smiling".
         if doubtful and boxed and any(may_be_order(line.text) for line in lines[:at]):
-            doubtful = [text for text in doubtful if is_certainly_order(text) or text[0].islower()]
-        if below and not doubtful:
+            doubtful = [text for text in doubtful if not _may_be_motto(text)]
+        if below and not doubtful and not is_talk(below[0]):
             reasons.append(f"Left out the signature “{excerpt(below[0])}”.")
             return lines[:at]
     return lines
+
+
+def _may_be_motto(text: str) -> bool:
+    names_something = text.istitle() and len(text.split()) <= 3  # "Play Weather Control"
+    return not (is_order_or_command(text) or text[0].islower() or names_something)
 
 
 def _without_boilerplate(lines: list[Line], reasons: list[str]) -> list[Line]:
@@ -71,10 +89,11 @@ def _without_boilerplate(lines: list[Line], reasons: list[str]) -> list[Line]:
 
 
 def _opens_disclaimer(lines: list[Line]) -> bool:
-    return _DISCLAIMER.match(" ".join(line.text[:300] for line in lines)) is not None
+    text = " ".join(line.text[:300] for line in lines)
+    return bool(_DISCLAIMER.match(text) or (_CAUTION.match(text) and _LEGALESE.search(text)))
 
 
 def _is_advertisement(text: str) -> bool:
-    if len(text) > 400 or _GET.match(text):
+    if len(text) > 400 or _GET.match(text) or _OWN_WORDS.search(text):
         return False
     return _ADVERTISEMENT.fullmatch(_LINK.sub("", text)) is not None

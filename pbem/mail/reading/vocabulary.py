@@ -107,25 +107,43 @@ SENT_FROM = either(
     "发自|从我的|從我的|来自|获取|나의|내",
 )
 DEVICE = either(
-    r"i-?phone|ipad|ipod|android|samsung|galaxy|blackberry|huawei|xiaomi|pixel|xperia|outlook",
+    r"i-?phon[eu]|ipad|ipod|android|samsung|galaxy|blackberry|huawei|xiaomi|pixel|xperia|outlook",
     r"windows|yahoo|proton|mail\b|thunderbird|spark|sparrow|superhuman|t[eé]l[eé][fp]|phone",
+    r"mailspring|mailbird",
     r"mobil|móvil|celular|cellulare|tablet|почт|пошт|телефон|手机|邮箱|갤럭시",
 )
-SENT_FROM_WHOLE = r"(?:iphone|ipad|android)\S{0,12} ?(?:から送信|gönderildi|küldve)"
+SENT_FROM_WHOLE = either(
+    r"(?:iphone|ipad|android)\S{0,12} ?(?:から送信|gönderildi|küldve)",
+    r"yahoo mail: search, organi[sz]e, conquer|this message was sent using IMP, .{0,40}",
+)
 
+# Only a disclaimer opens with these.
 DISCLAIMER = either(
-    r"(?:confidentiality|legal|privacy|important) (?:notice|note|statement|disclaimer)|disclaimer:",
+    r"(?:confidentiality|legal|privacy) (?:notice|statement|disclaimer)|aviso legal",
+    r"confidentiality note",
+    r"if you are not the intended recipient|please consider the environment before printing",
+    r".{0,80} registered in (?:england|scotland)\b.{0,60}\d{6}",
+)
+# A player who plots may open with these too, so they count only beside a word of LEGALESE.
+CAUTION = either(
+    r"important (?:notice|note|statement|disclaimer)|(?:legal|privacy) note|disclaimer:",
     r"(?:(?:notice|caution|warning|confidential|important)\W{1,4})?"
     r"(?:this|the (?:information|contents?)(?: \w+){0,3} (?:in|of) this)"
     r" (?:e-?mail|message|communication|transmission|electronic)\b.{0,200}"
     r"(?:confidential|privileged|intended (?:solely|only|recipient)|for viruses|outside (?:of )?"
     r"(?:the|your|our) organi)",
-    r"if you (?:are not the intended recipient|(?:have )?received this \S+ in error)",
-    r"please consider the environment before printing",
+    r"if you (?:have )?received this \S+ in error",
     r"diese (?:e-?mail|nachricht)\b.{0,120}(?:vertrauliche|auf viren)",
     r"ce (?:message|courriel|mail)\b.{0,150}confidentiel",
     r"est[ea] (?:mensaje|correo|mensagem|e-?mail)\b.{0,150}confidencia",
-    r"quest[oa] (?:messaggio|e-?mail)\b.{0,150}(?:riservat|confidenzial)",
-    r"(?:dit|deze) (?:bericht|e-?mail)\b.{0,150}vertrouwelijk",
+    r"(?:le informazioni contenute in )?quest[oa] (?:messaggio|e-?mail)\b.{0,150}"
+    r"(?:riservat|confidenzial)",
+    r"(?:dit|deze) (?:bericht|e-?mail)\b.{0,150}(?:vertrouwelijk|niet voor u)",
     r"(?:это|данное|настоящее) (?:сообщение|письмо)\b.{0,150}конфиденциальн",
+)
+LEGALESE = either(
+    r"addresse[ed]|recipient|sender|attachment|privileged|\bsole|authori[sz]ed|prohibited|liab",
+    r"disclos|proprietary|delete|opinions|virus|organi[sz]ation|adressat|empfänger|absender|viren",
+    r"informationen|destinat|pièces jointes|adjunto|anexo|allegat|geadresseerde|bestemd|адресат",
+    r"получател|информаци|confidential information|individual|destroy it|informaç|información",
 )

@@ -17,6 +17,8 @@ SHIP, MOVE = ORDERS.split("\n")
         f'<div style="white-space: pre-wrap">{ORDERS}</div>',
         f"<b>sh</b>ip&nbsp;4\n  to <a href='x' title=\"a>b\">Carthag</a><br/>{MOVE}",
         f'<blockquote style="margin:0 0 0 40px;border:none;padding:0px">{HTML_ORDERS}</blockquote>',
+        f'<blockquote style="margin-top:0;margin-bottom:0">{HTML_ORDERS}</blockquote>',
+        f'<BLOCKQUOTE dir=ltr style="MARGIN-RIGHT: 0px">{HTML_ORDERS}</BLOCKQUOTE>',
         f'<div style="font-size:0"><div style="font-size:14px">{HTML_ORDERS}</div></div>',
         f'<div class="gmail_signature">{HTML_ORDERS}</div>',
         f'<div class="yahoo_quoted"></div><div>{SHIP}</div><div>{MOVE}</div>',
@@ -37,6 +39,8 @@ def test_one_order_a_line(markup):
     [
         "<blockquote type=cite>resign</blockquote>",
         "<blockquote><blockquote>a</blockquote>resign</blockquote>",
+        '<blockquote style="margin-top:5.0pt;margin-bottom:5.0pt">resign</blockquote>',
+        '<blockquote style="BORDER-LEFT: #000 2px solid; MARGIN-RIGHT: 0px">resign</blockquote>',
         "<font><blockquote></font>resign</blockquote>",
         '<div name="quote">resign</div>',
         "<div>&gt; resign</div>",

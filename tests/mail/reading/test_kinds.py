@@ -113,6 +113,8 @@ def test_complaint(feedback, permanent):
         {"Subject": "Réponse automatique : Round 2"},
         {"Subject": "自动回复：Round 2"},
         {"Subject": "Out of office"},
+        {"Subject": "QQ邮箱自动回复"},
+        {"Subject": "Paul Atreides/Caladan is out of the office."},
     ],
 )
 def test_automatic_reply(headers):
@@ -137,6 +139,12 @@ def test_automatic_mail_is_not_refused_since_it_is_not_answered():
         ("I'm out of office next week, ship 4 to Carthag", {"Subject": "Out of office"}),
         ("I will reply when I return.\nvacation 3 days", {"Subject": "Out of office: a week"}),
         ("This is an automatic reply, ha ha.\npass", {}),
+        ("I have limited access to mail. Could we pause?", {"Subject": "Out of office"}),
+        ("I will reply when I return.\nextend 2 days", {"Subject": "Out of office"}),
+        ("This is an automated message? Or does a person read it?", {}),
+        ("Hi, prompts to leto@example.org are not delivered.", {"Subject": "Delivery problem"}),
+        ("It could not be delivered. Did you get my orders?", {"Subject": "Delivery failure?"}),
+        ("Leto gets 550 5.1.1 user unknown. Can I help?", {"From": "postmaster@example.org"}),
         (NOTICE + ORDERS, {}),
         (NOTICE + ORDERS, {"Subject": "Undeliverable: Round 2"}),
         (f"I got this, what now?\n{NOTICE}", {"Subject": "Delivery failure"}),

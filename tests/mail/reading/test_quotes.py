@@ -34,6 +34,7 @@ ATTRIBUTIONS = [
     "W dniu 4.01.2027 o 09:12, Arrakis pisze:",
     f"po 4. 1. 2027 v 9:12 odesílatel {WHO} napsal:",
     f"{WHO} ezt írta (időpont: 2027. jan. 4., H,\n9:12):",
+    f"{WHO} ezt írta (időpont:\n2027. jan. 4., H, 9:12):",
     f"Στις Δευ 4 Ιαν 2027 στις 9:12 π.μ., ο/η {WHO} έγραψε:",
     f"пн, 4 янв. 2027 г. в 09:12, {WHO}:",
     f"Понедельник, 4 января 2027, 9:12 +03:00 от {WHO}:",
@@ -71,6 +72,9 @@ HEADERS = [
     "差出人: Arrakis\n送信日時: 2027年1月4日 9:12\n宛先: Paul\n件名: Round 2",
     "보낸 사람: Arrakis\n보낸 날짜: 2027년 1월 4일 9:12\n받는 사람: Paul\n제목: Round 2",
     f"Oddi wrth: {WHO}\nAnfonwyd: 04 Ionawr 2027 09:12\nAt: Paul\nPwnc: Round 2",
+    f"------ Original Message ------\nFrom {WHO}\nTo Paul\nDate 04/01/2027 09:12:00\nSubject R",
+    f"{WHO}\n01/04/2027 09:12 AM\n\nTo\npaul@example.org\ncc\n\nSubject\nRound 2",
+    f"------------------&nbsp;原始邮件&nbsp;------------------\n{HEADER}",
 ]
 
 
@@ -112,6 +116,16 @@ class TestEveryHeading:
         "Get me on the phone",
         "This message is confidential, so ship 4 to Carthag",
         "See you on 5 Jan 2027 at 18:00",
+        f"Agreed. On 4 January at 10:15 the Baron wrote:\n{ORDERS}",
+        "From: the Baron\nTo: Duke Leto\nDate: 10191 AG\nSubject: surrender\n\nKneel.",
+        "Leto,\n--\nI will leave Carthag to you.",
+        "This message is strictly confidential, Stilgar: the Baron has no shield.",
+        "Important note: stay out of Carthag.",
+        "Disclaimer: I have never played this before.",
+        "Sent from my phone yesterday but it never arrived",
+        "It takes\n>3 spice, so no",
+        "Legal note: Hajr allows two moves.",
+        ">:) take that",
     ],
 )
 def test_typed_lines_are_kept(typed, quote):
@@ -132,6 +146,15 @@ def test_typed_lines_are_kept(typed, quote):
         "iPhoneから送信",
         "This e-mail and any attachments are confidential and are meant for the addressee\nalone.",
         "CONFIDENTIALITY NOTICE:\nDo not read this.",
+        "Sent from my Verizon, Samsung Galaxy smartphone",
+        "Sent via the Samsung Galaxy S21, an AT&T 5G smartphone",
+        "Sent from my phone, please excuse any typos",
+        "Odesláno z iPhonu",
+        "This message may contain confidential information.",
+        "Yahoo Mail: Search, Organize, Conquer",
+        "AVISO LEGAL: Este mensaje es confidencial.",
+        "Le informazioni contenute in questo messaggio sono riservate al destinatario.",
+        "Acme Ltd is registered in England and Wales, number 01234567.",
     ],
 )
 def test_additions_are_removed(addition):
@@ -142,6 +165,45 @@ def test_additions_are_removed(addition):
 @pytest.mark.parametrize("addition", ["-- \nPaul", "Sent from my iPhone"])
 def test_an_order_below_an_addition_is_kept(addition, order):
     assert order in read(f"Hello\n{addition}\n{order}").text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Pass move",
+        "cancel buy",
+        "extend 2 days",
+        "agree",
+        "unsubscribe",
+        "vacation off",
+        "always ask weapon",
+        "if I hold Ghola: play Ghola Stilgar",
+        "Play Harvester",
+    ],
+)
+@pytest.mark.parametrize(
+    "above", ["-- \nPaul\n", "This e-mail is confidential and is meant for the addressee alone."]
+)
+def test_a_second_order_or_a_command_below_an_addition_is_kept(above, line):
+    assert line in read(f"buy 2\n{above}\n{line}").text
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "I am away from 12 March 2027 until 20 March 2027",
+        "extend 2 days for 12.03.2027",
+        "add address paul@example.net <mailto:paul@example.net>",
+    ],
+)
+@pytest.mark.parametrize("heading", [f"{WHO} writes:", "Arrakis wrote on 04/01/2027 09:12:"])
+def test_a_typed_date_or_address_is_no_part_of_the_attribution_below(typed, heading):
+    assert read(f"{typed}\n{heading}\n{MARKED}").text == typed
+
+
+@pytest.mark.parametrize("typed", ["This is what the Fremen said:", "No. Remember what you wrote:"])
+def test_a_sentence_that_leads_to_a_quote_is_typed(typed):
+    assert read(f"{typed}\n{MARKED}").text == typed
 
 
 @pytest.mark.parametrize("mark", [">", "> ", " > ", ">> ", "| ", "AR> ", "＞"])
