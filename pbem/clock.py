@@ -14,6 +14,22 @@ Clock = Callable[[], datetime]
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([a-z]+)[ ,]*")
 _SHORT = {"hr": "hour", "hrs": "hour", "mins": "minute", "secs": "second"}
+# Only to suggest: an abbreviation does not say when, or whether, the clocks change.
+_ABBREVIATIONS = {
+    "est": "New York",
+    "cst": "Chicago",
+    "mst": "Denver",
+    "pst": "Los Angeles",
+    "gmt": "London",
+    "bst": "London",
+    "cet": "Berlin",
+    "cest": "Berlin",
+    "eet": "Helsinki",
+    "ist": "Kolkata",
+    "jst": "Tokyo",
+    "aest": "Sydney",
+    "aedt": "Sydney",
+}
 
 
 def system_clock() -> datetime:
@@ -71,5 +87,6 @@ def read_zone(text: str) -> str:
     cities = [zone for zone in time_zones() if zone.lower().endswith(f"/{typed}")]
     if len(cities) == 1:
         return cities[0]
-    hint = near(text, cities or time_zones()) or "."
+    known = _ABBREVIATIONS.get(re.sub(r"(?<=^[ecmp])d(?=t$)", "s", typed))
+    hint = f'; did you mean "{known}"?' if known else near(text, cities or time_zones()) or "."
     raise Refusal(f'"{text[:40]}" names no one time zone. Write it like Europe/Paris{hint}')

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-PAGES = ("playing", "rules", "orders")
+PAGES = ("playing", "rules", "orders", "deadlines")
 
 
 @cache

@@ -96,8 +96,8 @@ class PickBattles(Decision):
     slot, title, nothing, rule = Slot.FIGHT, "Battle order", "fight them as listed", "7.3"
 
     def question(self, view: View) -> str:
-        battles = listed(describe(view, battle) for battle in battles_for(view, self.slot))
-        more = " More lines give the order of the rest." if view.setting.postal else ""
+        battles = listed((describe(view, each) for each in battles_for(view, self.slot)), "or")
+        more = " You can put the rest in order too." if view.setting.postal else ""
         return f"Choose which battle you fight first: {battles}.{more}"
 
     def choices(self, view: View) -> Choices:

@@ -8,6 +8,7 @@ from engine.decisions import DECISIONS, choosing
 from engine.decisions.base import Sheet
 from engine.decisions.cards import SLOT_OF
 from engine.orders.errors import Illegal, OrderError
+from engine.orders.prefixes import with_rounds_named
 from engine.orders.reader import Reading, read_orders
 from engine.orders.types import (
     Ahead,
@@ -235,6 +236,7 @@ def amend(view: View, earlier: Sheet, reading: Reading) -> Amendment:
 
 def read(view: View, text: str) -> Reading:
     """As `read_orders`, but an error always comes with something to send."""
+    text = with_rounds_named(text, view.public.round)
     try:
         return read_orders(view.setting, text)
     except OrderError as error:

@@ -170,5 +170,5 @@ class ReviveForces(Decision):
                 elif item in left:
                     left.remove(item)
                 else:
-                    reason = f"{item} is not among your leaders to revive: {listed(left)}"
+                    reason = f"{item} is not a leader of yours in the tanks"
                     raise Illegal(order, reason, "5.2", *(Revive((name,)) for name in left))

@@ -44,6 +44,8 @@ def read_condition(grammar: Grammar, text: str) -> tuple[Clause, ...]:
 def _clause(grammar: Grammar, words: Words) -> Clause:
     nots = sum(word in _NOT for word in words)
     words, least, negated = _comparison(tuple(word for word in words if word not in _NOT))
+    if "or" in words:
+        raise Unreadable('For "or", give the second case its own "else if".')
     if words[-1:] == ("empty",):
         words = ("nobody", "in", *words[:-1])
     if words[:1] == ("nobody",):

@@ -185,6 +185,8 @@ class Grammar:
             item = _trim(item, "leader")
             if item == (FREE,):
                 items.append(FREE)
+            elif item == ("all",):
+                raise Unreadable("Say how many forces, since all but the first few cost spice.")
             elif item and number(item[0]) is not None:
                 items.append(_count(_trim(item, FREE)))
             else:

@@ -37,8 +37,15 @@ _BROKEN = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _LEAD_IN = r"\W*(?:(?:and|but|only|also|then|else|for|in) )*"
-_WHEN = re.compile(rf"{_LEAD_IN}(?:always|(?:next|every|each) round|round \d+:|else)\W*", re.I)
+_WHEN = re.compile(rf"{_LEAD_IN}(?:always|(?:next|every|each) round|round \d+|else)\W*", re.I)
 _WHETHER = re.compile(rf"{_LEAD_IN}(?:if|unless|when|whenever)\b([^:]*)(:?)", re.IGNORECASE)
+_ROUND = re.compile(r"^ *(?:(?:for|in) )?round (\d{1,2}) *(?::|$)", re.IGNORECASE | re.MULTILINE)
+
+
+def with_rounds_named(text: str, now: int) -> str:
+    """Orders ahead are listed as "round 3: ...", so they may be typed that way too."""
+    meanings = {now: "", now + 1: "next round:"}
+    return _ROUND.sub(lambda found: meanings.get(int(found[1]), f"{found[0]}\n"), text)
 
 
 def segments(
@@ -212,8 +219,10 @@ class _Reader:
         text = re.sub(r"\bthen\W*$", "", text.strip(), flags=re.IGNORECASE)
         try:
             return read_condition(Grammar(self.names), text)
-        except Unreadable:
-            message = f"I cannot read this condition. Write one like {CONDITIONS}."
+        except Unreadable as trouble:
+            message = (
+                trouble.reason or f"I cannot read this condition. Write one like {CONDITIONS}."
+            )
             raise OrderError(Fault.UNREADABLE, text, message) from None
         except UnclearName as name:
             lines = []

@@ -10,7 +10,7 @@ from engine.orders import prefixes
 from engine.orders.errors import Fault, OrderError
 from engine.orders.grammar import FORMS, Grammar, PlanParts, Statement, Unreadable, verb_of
 from engine.orders.names import UnclearName, Vocabulary, Words, vocabulary
-from engine.orders.talk import attempts_order, hidden_order, qualifies, try_parse
+from engine.orders.talk import attempts_order, corrects, hedges, hidden_order, qualifies, try_parse
 from engine.orders.types import Order, Plan, Play
 from engine.orders.words import tidy, words_of
 from engine.setting import Setting
@@ -24,6 +24,8 @@ _STRAY = (
     "This seems to say when your orders count, and I cannot tell which. Put it on one line with "
     'them, as in "next round: buy 1" or "if Harkonnen in Carthag: ... else ...".'
 )
+_SECOND_THOUGHT = "This seems to change an order above it. Write that order as you now mean it."
+_QUESTION = "This is a question. If you mean it as an order, leave the question mark out."
 _MOST_WRAPS = 4
 _MOST_CANDIDATES = 8
 _SENTENCE = re.compile(r";(?![-)])|(?<!\b[Dd][Rr])(?<=[.!])(?<!\b[Dd][Rr]\.)\s+")
@@ -92,13 +94,15 @@ def _read_plain(names: Vocabulary, text: str) -> Reading:
     reading = Reading()
     statements: list[tuple[Statement, str]] = []
     pieces = list(_pieces(names, text))
-    at, below_order = 0, False
+    at, below_order, above = 0, False, ""
     while at < len(pieces):
         runs = _wrapped(pieces, at)
         for length in range(len(runs), 0, -1):
             if statement := _parse(names, runs[length - 1]):
+                if above and hedges(above):
+                    raise OrderError(Fault.UNREADABLE, above[:300], _STRAY)
                 statements.append((statement, runs[length - 1]))
-                at += length
+                at, above = at + length, ""
                 below_order = words_of(runs[length - 1])[-1] not in _THANKS
                 break
         else:
@@ -106,8 +110,12 @@ def _read_plain(names: Vocabulary, text: str) -> Reading:
             _refuse_broken_order(names, runs[1] if unfinished and runs[1:] else runs[0])
             if below_order and pieces[at].wraps:
                 _refuse_rider(names, statements[-1][0], runs[0])
+            if statements and corrects(names, runs[0], _words(runs[0])[:LONGEST_ORDER]):
+                raise OrderError(Fault.UNREADABLE, runs[0][:300], _SECOND_THOUGHT)
             reading.talk.append(runs[0])
             at, below_order = at + 1, False
+            leads_on = runs[0].endswith(":") or (at < len(pieces) and pieces[at].wraps)
+            above = runs[0] if leads_on else ""
             if at < len(pieces) and words_of(runs[0])[:1] in (["if"], ["unless"]):
                 led_to = runs[0][-1] not in ".!?" and _parse(names, pieces[at].text)
                 if led_to and pieces[at].wraps:
@@ -190,8 +198,8 @@ def _refuse_rider(names: Vocabulary, order: Statement, line: str) -> None:
     if qualifies(names, order, line, _words(line)[:LONGEST_ORDER]):
         message = (
             f'This seems to belong to "{order}", and I cannot read the two as one order. '
-            'A condition comes first: "if Harkonnen in Carthag: ...". If this is just talk, '
-            "set it off with an empty line."
+            "Write each order in full, with any condition first. If this is just talk, set it "
+            "off with an empty line."
         )
         raise OrderError(Fault.UNREADABLE, line[:300], message)
 
@@ -206,6 +214,8 @@ def _refuse_broken_order(names: Vocabulary, line: str) -> None:
             message = "This looks like an order, but I cannot be sure of it. Put the order alone"
             raise OrderError(Fault.UNREADABLE, shown, f"{message} on its line.", map(str, meant))
         return
+    if words[-1] == "?":
+        raise OrderError(Fault.UNREADABLE, shown, _QUESTION, _candidates(names, words[:-1], {}))
     form = f'I cannot read this order. It is written "{FORMS[verb]}".'
     try:
         Grammar(names).parse(words)

@@ -3,11 +3,13 @@
 Taking a broken order for talk would lose it unnoticed, so doubt counts against talk.
 """
 
+import re
+
 from rapidfuzz.distance import OSA
 
-from engine.orders.grammar import FORMS, PARTS, Grammar, Statement, Unreadable, verb_of
+from engine.orders.grammar import FORMS, PARTS, Grammar, PlanParts, Statement, Unreadable, verb_of
 from engine.orders.names import UnclearName, Vocabulary, Words
-from engine.orders.types import Pass, Revive
+from engine.orders.types import Move, Pass, Revive, Ship
 from engine.orders.words import number
 
 # What follows a verb in everyday phrases: "play nice", "keep going", "ship it".
@@ -31,6 +33,15 @@ _THIS_TIME = frozenset(
     "on for this that one round turn time phase now all again everything".split()
 )
 _CORRECTIONS = ("actually", "oops", "correction", "mean", "meant", "wait", "instead", "rather")
+_SECOND_THOUGHTS = frozenset(("actually", "oops", "correction", "edit", "meant", "instead"))
+_MAKE_IT = re.compile(r"\bmake (?:it|that) (\w+)", re.IGNORECASE)
+# Talk that begins with these words is a boast; a heading has been read by now.
+_LATER = re.compile(r" (?:next|following|later) (?:round|turn)\b", re.IGNORECASE)
+_HEDGE = re.compile(
+    r"\b(?:backup|fallback|alternative\w*|otherwise|in case|plan b|failing that|later|suggest\w*"
+    r"|not doing|not going to|won['’]?t|ignore)\b.*:\W*$",
+    re.IGNORECASE,
+)
 # What may stand between the names and numbers in a scrap of an order.
 _GLUE = frozenset(
     ", and or else with as is a use using plus also then to from in at on against no not dont do "
@@ -96,7 +107,7 @@ def hidden_order(names: Vocabulary, words: Words) -> list[Statement] | None:
     reach = 30 if first in _CONDITIONS else 5
     readings += [words[i:] for i, word in enumerate(words[:reach]) if i and word in _VERBS]
     readings += [words[i:] for i, word in enumerate(words[:reach]) if i and word in PARTS]
-    if first == "traitor":
+    if first in ("traitor", "take", "pick", "choose"):
         readings.append(("keep", *rest))
     found = [
         statement
@@ -144,6 +155,29 @@ def _cards_alone(names: Vocabulary, words: Words) -> list[Statement] | None:
     return [play] if play else []
 
 
+def hedges(line: str) -> bool:
+    """Whether talk right above an order says that it is for another time, or is not meant."""
+    return bool(_LATER.search(line[:300]) or _HEDGE.search(line[-300:]))
+
+
+def corrects(names: Vocabulary, line: str, words: Words) -> bool:
+    """Whether talk anywhere below an order changes its place or its number."""
+    made = _MAKE_IT.search(line[:300])
+    what = made[1].lower() if made else ""
+    if number(what) is not None or names.territories.fitting((what,)):
+        return True
+    return bool(_SECOND_THOUGHTS.intersection(words)) and names.territories.hinted_at(words)
+
+
+def _goes_on(names: Vocabulary, order: Statement, words: Words) -> bool:
+    """A card below a plan, or a destination below a shipment, in the player's own words."""
+    if isinstance(order, PlanParts):
+        cards = (names.battle_cards, names.market_cards)
+        return any(each.has_word(word) for each in cards for word in words if word not in _GLUE)
+    goals = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "to"]
+    return isinstance(order, Ship | Move) and names.territories.hinted_at(goals)
+
+
 def qualifies(names: Vocabulary, order: Statement, line: str, words: Words) -> bool:
     """Whether a line that stands right beside an order goes on with it, or takes it back."""
     if not words or (line.endswith("!") and not any(c.isdigit() for c in line)):
@@ -163,6 +197,8 @@ def qualifies(names: Vocabulary, order: Statement, line: str, words: Words) -> b
         return True
     if isinstance(order, Pass):
         return False
+    if _goes_on(names, order, words):
+        return True
     if named and all(names.leaders.has_word(word) for word in named):
         # Elsewhere, a leader's name alone is how somebody signs.
         return isinstance(order, Revive) or len(named) < len(words) - words.count(",")

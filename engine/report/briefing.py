@@ -75,22 +75,30 @@ def task(view: View) -> str:
 
 def questions(view: View) -> list[str]:
     asked = [DECISIONS[slot].question(view) for slot in view.slots]
-    if Slot.MOVE in view.slots and view.setting.postal:
-        earlier = view.public.turn_order[: view.public.turn_order.index(view.me)]
-        after = f", after the {listed(map(view.setting.name, earlier))}" if earlier else ""
-        asked.append(f"All orders are sealed. You act {_ORDINALS[len(earlier)]}{after}.")
-    return [question for question in asked if question]
+    return [text for text in (*asked, place_in_turn(view)) if text]
+
+
+def place_in_turn(view: View) -> str:
+    if Slot.MOVE not in view.slots or not view.setting.postal:
+        return ""
+    earlier = view.public.turn_order[: view.public.turn_order.index(view.me)]
+    after = f", after the {listed(map(view.setting.name, earlier))}" if earlier else ""
+    return f"All orders are sealed. You act {_ORDINALS[len(earlier)]}{after}."
 
 
 def defaults(view: View, sheet: Sheet | None = None) -> str:
     """What silence means, as the rest of a sentence that begins "you"."""
+    whole = sheets.complete(view, sheet or {})
     said = [
         DECISIONS[slot].nothing
-        if isinstance(orders[0], Pass)
-        else f'get "{sheets.text_of(orders)}"'
-        for slot, orders in sheets.complete(view, sheet or {}).items()
-        if slot is not Slot.CARDS or len(view.slots) == 1
+        for slot, orders in whole.items()
+        if isinstance(orders[0], Pass) and (slot is not Slot.CARDS or len(view.slots) == 1)
     ]
+    given = [
+        f'"{sheets.text_of(each)}"' for each in whole.values() if not isinstance(each[0], Pass)
+    ]
+    if given:
+        said.append(f"are taken to have ordered {listed(given)}")
     return listed(said)
 
 
@@ -139,14 +147,15 @@ def conditions(view: View) -> list[str]:
     public, board = view.public, view.board
     last = view.pack.rules.rounds
     storm = f"Round {public.round} of {last}. The storm is in sector {public.storm}"
-    if public.round < last and not public.winners:
+    goes_on = public.round < last and not public.winners
+    if goes_on:
         storm += f", and can reach sector {storm_path(view)[-1]} next round"
     lines = [f"{storm}."]
     if steersman := public.storm_steered_by:
         lines.append(f"The {view.setting.name(steersman)} have secretly set the next storm.")
     spice = (f"{amount} in {place}" for place, amount in sorted(public.spice.items()))
     lines.append(f"Spice: {listed(spice)}.")
-    if view.top_discards.get("spice") in view.pack.spice_sites and public.round < last:
+    if view.top_discards.get("spice") in view.pack.spice_sites and goes_on:
         sites = view.pack.spice_sites[view.top_discards["spice"]]
         lines.append(f"A worm next round would strike {listed(sites)}.")
     if empty := [name for name in board.strongholds if not view.occupants(name)]:
@@ -209,7 +218,8 @@ def secrets(view: View) -> list[tuple[str, list[str]]]:
     held, pack = view.secrets, view.pack
     leaders = view.setting.factions[view.me].leaders
     living = (f"{n} {s}" for n, s in leaders.items() if n not in view.mine.dead_leaders)
-    traitors = [name + " (yours, so safe)" * (name in leaders) for name in held.traitors]
+    owners = {name: each.name for each in view.setting.factions.values() for name in each.leaders}
+    traitors = [f"{n} ({'yours, so safe' if n in leaders else owners[n]})" for n in held.traitors]
     sections = [
         (
             "Battle cards",

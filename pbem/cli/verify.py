@@ -26,7 +26,11 @@ def verify(file: Path, promised: str | None) -> None:
         game = records.verify(record)
     except DocumentError as error:
         raise Refusal("\n  ".join([f"{file} does not verify:", *error.faults])) from None
-    winners = listed(map(game.setting.name, game.winners), empty="no winner yet")
+    winners = (
+        f"won by {listed(map(game.setting.name, game.winners))}"
+        if game.winners
+        else "no winner yet"
+    )
     click.echo(f"Verified: {counted(len(record.events) - 1, 'step')} replayed; {winners}.")
     click.echo(f"The seed matches its hash, {record.seed_hash}.")
     for note in records.version_note(record):

@@ -9,6 +9,8 @@ from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Request, Status, Tenure, Wait
 
+MINDED = "A bot is minding your seat, and decides for you. Send any order to take it back."
+
 
 def settle_account(match: Match, request: Request) -> None:
     """As a wait closes: draw on the time bank, and count the deadline as met or missed."""
@@ -35,9 +37,8 @@ def mind(match: Match, tenure: Tenure, why: str, tell: bool = True) -> None:
     history.announce(match, f"A bot minds the {name} until their player is back.")
     text = f"The player of the {name} {why}. A bot minds the seat until they are back or replaced."
     alerts.raise_alert(match.work, match.game, f"minded:{tenure.id}", text, tell)
-    back = "A bot is minding your seat. To take it back, answer this mail with any order."
     if tell:
-        outbox.tell(match, tenure, [back])
+        outbox.tell(match, tenure, ["You have missed too many deadlines in a row.", MINDED])
     deadlines.reconsider(match)
 
 

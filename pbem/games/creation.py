@@ -119,7 +119,7 @@ def _draw_factions(proposal: Proposal) -> list[str]:
         raise Refusal(f"This game needs {wanted}, bots included; you gave {len(entrants)}.")
     picked = [entrant.faction for entrant in entrants if entrant.faction]
     if twice := [faction for faction in picked if picked.count(faction) > 1]:
-        raise Refusal(f"Two players cannot both be {twice[0]}; give each faction once.")
+        raise Refusal(f"Two players cannot both be the {twice[0].title()}; give each faction once.")
     offered = pack.doubles if proposal.doubled and pack.doubles else pack.factions
     free = [key for key in offered if key not in picked]
     secrets.SystemRandom().shuffle(free)

@@ -31,3 +31,14 @@ def conclude(match: Match, reason: str) -> None:
     history.announce(match, f"The game was ended early, and scored as it stood: {reason}")
     history.record(match, [entry], match.engine.conclude().events)
     finish(match)
+
+
+def stop_early(match: Match, actor: str, reason: str, scored: bool) -> str:
+    """A moderator's act. Returns its line in the log."""
+    if scored:
+        notice = history.log_act(match, actor, "ended the game")
+        conclude(match, reason)
+    else:
+        notice = history.log_act(match, actor, f"abandoned the game: {reason}")
+        finish(match, Status.CANCELLED)
+    return notice

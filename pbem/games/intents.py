@@ -64,7 +64,10 @@ def withdraw(match: Match, tenure: Tenure, which: str) -> str:
     which = which.lower().removeprefix("always ").removeprefix("order ").lstrip("#")
     rows = [row for row in kept(match, tenure) if which in ("all", row.slot, str(row.number))]
     if not rows:
-        raise Refusal(f'You have no order ahead that "{which}" names. "status" lists them.')
+        now = f' To take back what you ordered for now, write "pass {which}".' * (
+            which in set(Slot)
+        )
+        raise Refusal(f'You have no order ahead that "{which}" names. "status" lists them.{now}')
     for row in rows:
         match.work.db.delete(row)
     return "Cancelled: " + "; ".join(f'"{_read(match, row)}"' for row in rows) + "."

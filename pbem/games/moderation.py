@@ -34,7 +34,7 @@ from pbem.games.match import Match
 from pbem.games.moderators import Moderator, check_outsider, look, moderates
 from pbem.mail.outgoing import outbox
 from pbem.mail.reading import Letter, read_letter
-from pbem.store.models import Inbound, Purpose, Status
+from pbem.store.models import Inbound, Purpose, Tenure
 
 ACTS = {
     "pause": "pause",
@@ -80,6 +80,12 @@ def _may_hold_press(match: Match, inbound: Inbound, letter: Letter) -> bool:
     return bool(re.search(r"(?<![a-z])press", said, re.IGNORECASE)) or any(
         token and token.purpose in (Purpose.PRESS, Purpose.HELD_PRESS) for token in found
     )
+
+
+def _is_present_rival(tenure: Tenure | None, moderator: Moderator) -> bool:
+    if tenure is None or tenure.person in (None, moderator.person):
+        return False
+    return not (tenure.minded_at or tenure.misses_in_a_row)
 
 
 class _Acts:
@@ -154,6 +160,8 @@ class _Acts:
         match, work = self.match, self.match.work
         faction, _, who = (part.strip() for part in rest.partition(" with "))
         seat = match.seat(faction.removeprefix("the "))
+        if self.moderator.plays and _is_present_rival(seat.tenure, self.moderator):
+            raise Refusal("You play in this game, so you can replace only a player who is absent.")
         entrant = read_entrant(who, match.pack) if who else None
         person = None if entrant else substitutes.next_for(match)
         if entrant and entrant.mailbox:
@@ -210,21 +218,18 @@ class _Acts:
         return motions.propose(self.match, mover, kind, text, terms, by=self.moderator.title)
 
     def end(self, rest: str) -> str:
-        extra, reason = self.with_reason(rest)
-        self.alone(extra)
-        if self.moderator.plays:  # or they could end it whenever they lead
-            terms = {"reason": reason, "actor": self.moderator.title}
-            return self.propose("end", f"to end the game as it stands ({reason})", terms)
-        notice = self.log("ended the game")
-        endings.conclude(self.match, reason)
-        return notice
+        return self.stop(rest, "end", "to end the game as it stands")
 
     def abandon(self, rest: str) -> str:
+        return self.stop(rest, "abandon", "to abandon the game")
+
+    def stop(self, rest: str, kind: str, proposal: str) -> str:
         extra, reason = self.with_reason(rest)
         self.alone(extra)
-        notice = self.log(f"abandoned the game: {reason}")
-        endings.finish(self.match, Status.CANCELLED)
-        return notice
+        if self.moderator.plays:  # or they could stop whenever it suits their score
+            terms = {"reason": reason, "actor": self.moderator.title}
+            return self.propose(kind, f"{proposal} ({reason})", terms)
+        return endings.stop_early(self.match, self.moderator.title, reason, scored=kind == "end")
 
     def secrets(self, rest: str) -> list[str]:
         self.alone(rest)

@@ -12,7 +12,7 @@ from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Motion, Tenure
 
-_REVISING = ("rollback", "correct", "end")
+_REVISING = ("rollback", "correct", "end", "abandon")
 
 
 def standing(match: Match) -> Motion | None:
@@ -84,9 +84,8 @@ def _count(match: Match, motion: Motion, agreeing: Tenure | None) -> str:
             pauses.pause(match, by_moderator=False)
         case "rollback":
             revisions.roll_back(match, terms["wait"], terms["reason"], terms["actor"])
-        case "end":
-            history.log_act(match, terms["actor"], "ended the game")
-            endings.conclude(match, terms["reason"])
+        case "end" | "abandon":
+            endings.stop_early(match, terms["actor"], terms["reason"], motion.kind == "end")
         case _:
             revisions.correct(match, terms["text"], terms["reason"], terms["actor"])
     motion.outcome = "carried"

@@ -32,13 +32,23 @@ def factions_named(match: Match, typed: str) -> list[str]:
     if any(part in [(word,) for word in _EVERYONE] for part in parts):
         return []
     try:
-        found = [names.find(part) for part in parts if part]
+        found = [_played_by(match, part) or names.find(part) for part in parts if part]
     except UnclearName:
         found = []
     if not found or not set(found) <= set(match.options.factions):
         known = listed([*map(match.setting.name, match.options.factions), "all"], "or")
         raise Refusal(f'Name {known}. In press, a colon follows, as in "press to all: hello".')
     return found
+
+
+def _played_by(match: Match, name: tuple[str, ...]) -> str | None:
+    """A faction's own name comes first, or a player could draw a rival's press by taking it."""
+    if match.terms.anonymous or vocabulary(match.pack, match.options.doubled).factions.fitting(
+        name
+    ):
+        return None
+    named = [t for t in match.players if t.person and tuple(words_of(t.person.name)) == name]
+    return named[0].seat.faction if len(named) == 1 else None
 
 
 def parties_to(match: Match, tenure: Tenure, addressees: Sequence[str]) -> list[str]:

@@ -36,7 +36,7 @@ class Outcome:
 
 
 def writes() -> bool:
-    return request.method == "POST" and request.form.get("action") != "preview"
+    return request.method == "POST" and request.form.get("action") not in ("preview", "hint")
 
 
 def hear(match: Match, tenure: Tenure, wait_id: int | None) -> Outcome:
@@ -47,9 +47,10 @@ def hear(match: Match, tenure: Tenure, wait_id: int | None) -> Outcome:
     asked = match.request(tenure.seat)
     if asked is None or asked.wait_id != wait_id:
         if request.method != "POST":
-            return Outcome(wants_hint="hint" in sent)
+            return Outcome()
         return Outcome(typed=outcome.typed, refusal=_MOVED_ON, status=409)
     if not writes():
+        outcome.wants_hint = sent.get("action") == "hint"
         return outcome if "wait" in sent else Outcome()
     try:
         if (word := sent.get("action", "")) in holding.WORDS:

@@ -68,6 +68,8 @@ def _decision(match: Match, request: Request, draft: Draft, zone: str) -> dict[s
         notes = sheets.amend(view, {}, sheets.read(view, draft.text)).notes
     except OrderError as error:
         notes = [error.message]
+    if draft.adjusted:
+        notes.append("A choice of yours no longer fitted, and was reset. Check the lines above.")
     return {
         "asked": briefings.asked(match, request, zone),
         "due": cards.due(deadlines.stated_deadline(match, request), zone, match.work.now),

@@ -46,6 +46,7 @@ async function preview(answers) {
     button.hidden = true;
   } catch {
     button.hidden = false;
+    document.getElementById("order-text").textContent = "No connection. Press Preview to try again.";
   }
   if (turn === newest) form.removeAttribute("aria-busy");
 }
@@ -59,6 +60,15 @@ function placeOnMap(link) {
 if (form) {
   document.getElementById("preview").hidden = true;
   form.addEventListener("change", () => preview(new URLSearchParams(new FormData(form))));
+  // A draft outlasts the reload that sending press, or any other panel's form, brings.
+  const key = `draft ${form.elements.wait.value}`;
+  const saved = sessionStorage.getItem(key);
+  sessionStorage.removeItem(key);
+  if (saved) preview(new URLSearchParams(saved));
+  document.addEventListener("submit", (event) => {
+    const ordering = event.target.getAttribute("action") === form.getAttribute("action");
+    if (newest && !ordering) sessionStorage.setItem(key, new URLSearchParams(new FormData(form)));
+  });
   document.addEventListener("click", (event) => {
     const link = event.target.closest("#map svg a");
     if (!link) return;

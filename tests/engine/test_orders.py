@@ -46,6 +46,8 @@ FORGIVEN = {
         "ship 4 to Carthag. Move fast, I'm off on Friday!",
         "ship 4 to Carthag\n\nIf the Fremen object, too bad.",
         "ship 4 to Carthag\nRock on!",
+        "Sorry for the delay, here are my orders:\nship 4 to Carthag\nSee you next round",
+        "ship 4 to Carthag\n\nActually I am away for 3 days",
         "ship 4 to Carthag\nBaron Harkonnen\n555 0100",
     ],
     f"{SHIP} else ship 4 to Arrakeen": [
@@ -125,6 +127,14 @@ def test_talk_is_left_and_shown(line):
         f"{SHIP}\nelse Arrakeen",
         f"{SHIP}\nactually make that 5",
         f"{SHIP}\nno wait, Arrakeen",
+        *(f"{above}\n{SHIP}" for above in ("For next turn:", "Round 2", "Backup plan:")),
+        f"Here is what I want next round.\n{SHIP}",
+        f"Bob suggested this, but I am not doing it:\n\n{SHIP}",
+        *(f"{SHIP}\n\n{below}" for below in ("PS make it 5", "EDIT: Arrakeen, not Carthag")),
+        *(f"{SHIP}\n{below}" for below in ("sorry, I meant Arrakeen", "Carthag -> Tsimpo x2")),
+        f"{SHIP}\nand half of them go on to Tsimpo",
+        "plan dial 3, leader Stilgar\nI will defend with a snooper",
+        *("I'll take Jessica\nbuy 1", f"{SHIP}?", "revive all"),
         "ship 4 to Wind Pass\nNorht",
         "revive 3\nGurney",
         "voice no poison\nagainst Fremn",
@@ -248,6 +258,19 @@ def test_a_shipment_below_a_move_is_taken_only_if_going_first_changes_nothing(ga
     move = "move all from Arrakeen to Carthag"
     assert after(game, f"{move}; ship 1 to Basin") == f"ship 1 to Basin; {move}"
     assert refusal(game, "atreides", f"{move}; ship 1 to Arrakeen").rule == "6.1"
+
+
+def test_a_round_may_be_named_as_the_list_of_orders_ahead_names_it(game):
+    view = game.view("atreides")
+    now = view.public.round
+
+    def orders(text):
+        return sheets.text_of(sheets.read(view, text).orders)
+
+    assert orders(f"Round {now}\n{SHIP}") == orders(f"round {now}: {SHIP}") == SHIP
+    assert orders(f"round {now + 1}: {SHIP}") == f"next round: {SHIP}"
+    with pytest.raises(OrderError, match="when your orders count"):
+        orders(f"round {now + 2}: {SHIP}")
 
 
 def test_a_second_shipment_is_an_error(game):

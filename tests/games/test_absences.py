@@ -129,6 +129,7 @@ def test_a_bot_minds_the_seat_after_misses_until_any_order(club):
         go_to(club, due(club))
         assert minded(club) == [after, False]
     notice = next(mail for mail in club.inbox(ANN) if "minding your seat" in flat(mail))
+    assert "minding your seat" in flat(club.reply(ANN, "Status?", notice))
     number = club.wait_number
     club.reply(BOB, "pass", club.prompt(BOB))
     assert club.wait_number > number

@@ -312,3 +312,21 @@ def test_a_missed_deadline_is_told_to_all_and_a_secret_default_only_to_its_owner
     for rival in (BOB, CAT):
         assert "The Atreides missed the deadline" in flat(club.last(rival))
         assert "keep " not in flat(club.last(rival)).partition("missed")[2][:200]
+
+
+def test_wait_counts_beside_a_slip(club):
+    club.begin_at("ship")
+    number = club.wait_number
+    club.reply(ANN, "ship 1 to Arrakeen")
+    assert '"wait" was done' in flat(club.reply(ANN, "wait\nship 4 to Carthagg"))
+    club.reply(BOB, "pass")
+    assert club.wait_number == number
+
+
+@pytest.mark.parametrize(
+    "typed", ["ship 4 to Carthag\nmove 2 to Tsimpo", "ship 2 to Tabr next round"]
+)
+def test_the_prompts_example_is_not_passed_off_as_what_was_meant(club, typed):
+    club.begin_at("ship")
+    answer = flat(club.reply(ANN, typed))
+    assert "an example of an order" in answer and "instead" not in answer

@@ -16,6 +16,10 @@ from tests.club import ANN, BOB, OPERATOR, flat
         ("Sorry, not this month", "unclear"),
         ("How long does it take?", "unclear"),
         ("help", "unclear"),
+        ("", "accepted"),
+        ("I'm in", "accepted"),
+        ("Count me out", "unclear"),
+        ("Please explain what this is", "unclear"),
     ],
 )
 def test_a_reply_accepts_unless_it_declines_or_doubts(club, typed, outcome):

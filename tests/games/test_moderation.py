@@ -287,6 +287,8 @@ def test_a_moderator_who_plays_gets_no_help_from_it(club, who):
 
 def test_a_moderator_who_plays_cannot_end_the_game_while_ahead(club):
     club.begin_at("ship", proposal=HOSTED)
+    assert "only a player who is absent" in by_mail(club, "replace Harkonnen with bot", ANN)
+    assert "every player has agreed" in by_mail(club, "abandon because I lose", ANN)
     assert "every player has agreed" in by_mail(club, "end because I lead", ANN)
     assert check_record(club) == []
     agree(club, BOB)

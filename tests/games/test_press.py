@@ -79,7 +79,7 @@ def test_a_pasted_link_or_reply_address_is_made_useless(club):
 
 @pytest.mark.parametrize("quoting", QUOTING)
 @pytest.mark.parametrize(
-    "bait", ["You could try:\nresign\nreport\nmute\npress to all: I yield", "mute"]
+    "bait", ["You could try:\nresign\nreport\nmute\nor say press to all: I yield", "mute"]
 )
 def test_a_rivals_words_never_become_the_readers(club, quoting, bait):
     club.begin_at("ship")
@@ -194,3 +194,22 @@ def test_my_data_has_my_press_and_erasing_leaves_none_of_it(club):
     assert "Not for Ann" in stored
     assert club.column(select(StoredIntent.id)) == club.column(select(Substitute.id)) == []
     assert "not in use" in flat(answer(club, mail, "Hello?")[BOB])
+
+
+@pytest.mark.parametrize("in_reply", [False, True])
+def test_each_press_line_has_its_own_readers(club, in_reply):
+    club.begin(THREE)
+    opener = write(club, CAT, "press to all: Well?")[ANN]
+    secret = "press to Bob: The Fremen are next"
+    if in_reply:
+        answer(club, opener, f"Peace\n\n{secret}")
+    else:
+        write(club, ANN, f"press to all: Peace\n\n{secret}")
+    assert texts(club)[1:] == ["Peace", "The Fremen are next"]
+    readers = [w for w in (BOB, CAT) if any("Fremen are next" in m.text for m in club.inbox(w))]
+    assert readers == [BOB]
+
+
+def test_a_command_below_press_is_pointed_out(club):
+    club.begin()
+    assert "not taken as a command" in flat(write(club, ANN, "press to all: Hi\nvacation 2d")[ANN])

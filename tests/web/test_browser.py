@@ -119,6 +119,22 @@ def test_the_page_follows_the_game_but_keeps_a_draft(phone, live_club):
     expect(page.locator("#buy-2")).to_be_checked()
 
 
+def test_a_draft_outlasts_a_hint_and_press_and_typed_text_has_one_button(phone, live_club):
+    live_club.begin()
+    page = phone()
+    sign_in(page, live_club, ANN)
+    page.goto("/games/1")
+    page.locator("#buy-2").check()
+    settled(page)
+    page.get_by_role("heading", name="Orders ahead").click()
+    for button in ("Always ask weapon", "Hint: what would a bot do?"):
+        press(page, button)
+        expect(page.locator("#buy-2")).to_be_checked()
+        settled(page)
+    page.get_by_text("Or type your orders").click()
+    expect(page.locator("#send")).to_be_hidden()
+
+
 def test_every_page_fits_a_phone_and_axe_finds_nothing_serious(phone, live_club):
     page, faults = phone(), []
     page.add_init_script(Axe().axe_script)

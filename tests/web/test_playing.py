@@ -79,13 +79,14 @@ def test_a_rival_learns_nothing_of_orders_ahead(club, visit):
 
 def test_a_hint_can_be_sent_and_needs_the_games_leave(club, visit):
     club.begin()
-    ann = visit(ANN).get("/games/1?hint=on")
+    ann = visit(ANN).post("/games/1", wait=1, action="hint")
     advised = ann.part("#advice code")
     assert club.sealed() == {}
     ann.press("Send these orders")
     assert club.sealed()["keep"] == advised
     club.begin(hints=False)
-    assert ann.get("/games/2?hint=on").status == 200 and not ann.html.css(".advice")
+    assert ann.post("/games/2", wait=2, action="hint").status == 200
+    assert not ann.html.css(".advice")
 
 
 def test_vacations_extensions_and_pauses(club, visit):

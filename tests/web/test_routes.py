@@ -69,7 +69,7 @@ ROUTES = {
     ],
     "games.game": [
         Route("/games/1", PLAYERS, (303, 403, 200, 200), {"wait": "{wait}", "action": "preview"}),
-        Route("/games/1?hint=on", PLAYERS),
+        Route("/games/1", None, (303, 403, 200, 200), {"wait": "{wait}", "action": "hint"}),
         Route("/games/2", PLAYERS),
         Route("/games/99999999999999999999", (404,) * 4),
     ],

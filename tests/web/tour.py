@@ -70,7 +70,8 @@ def tour(page, club):
     page.goto("/games/1")
     page.get_by_role("heading", name="Orders ahead").click()
     press(page, "Always ask weapon")
-    page.goto("/games/1?hint=on")
+    page.goto("/games/1")
+    press(page, "Hint: what would a bot do?")
     unfold(page)
     yield "panels"
     press(page, "Cancel")

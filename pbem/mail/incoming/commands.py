@@ -8,25 +8,20 @@ from engine.orders.types import Slot
 from engine.orders.words import tidy
 from pbem.mail.reading.orderlike import is_certainly_order
 
-_ALONE: tuple[str, ...] = (
-    "status",
-    "help",
-    "cancel",
-    "wait",
-    "go",
-    "reset",
-    "resign",
-    "unsubscribe",
-)
-_ALONE += ("hint", "pause", "resume", "agree", "disagree", "games", "desk")
+_ASKING = "status help hint"
+_ALONE = "wait go reset resign unsubscribe pause resume games desk"
 _PATTERNS = {
-    **{word: word for word in _ALONE},
+    **{word: rf"(?:please )?{word}(?:,? please)?\??" for word in _ASKING.split()},
+    **{word: word for word in _ALONE.split()},
+    "cancel": r"(?:please )?cancel(?: that| my orders?)?(?:,? please)?",
+    "agree": r"(?:I )?agreed?",
+    "disagree": r"(?:I )?disagree",
     "rules": r"rules?(?::? (\S+(?: \S+)?))?",
     "time zone": r"time ?zone:? (\S+(?: \S+)?)",
     "name": r"my name is (.{1,60})",
     "add address": r"add address:? (\S+)",
     "remove address": r"remove address:? (\S+)",
-    "vacation": r"vacation:? (\d.{0,20}|off)",
+    "vacation": r"vacation:? (\d.{0,20}|off|(?:until|till|from) .{1,30})",
     "extend": r"extend:?(?: by)? (\d.{0,20})",
     "withdraw": rf"cancel:? (all|(?:order |#)?\d{{1,4}}|(?:always )?(?:{'|'.join(Slot)}))",
     "mute": r"mute:? (\S+(?: \S+)?)",
@@ -44,7 +39,7 @@ _WRAPS = re.compile(r"new game\b|mod\b.*\b(?:broadcast|because|order)\b", re.IGN
 # Below any other of them, an order is the writer's own, and must not be told to the table.
 _ORDERS_FOR = re.compile(r"mod:? (?:\d+ )?order\b", re.IGNORECASE)
 _COMMANDS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
-PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
+_PRESS = re.compile(r"press to\b:?(.*)", re.IGNORECASE)
 _CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
 _DECORATION = " *_.!\"“”'‘’`"
 _REPLY_PREFIXES = re.compile(
@@ -78,9 +73,10 @@ def take_apart(text: str) -> Typed:
     rest: list[str] = []
     lines = _unwrapped(text.splitlines())
     for number, line in enumerate(lines):
-        if press := PRESS.match(tidy(line).lstrip("*_")):
+        if _opens_press(line):
             # Press runs to the end of the text, so nothing below it is an order.
-            commands[Command("press", "\n".join([press[1], *lines[number + 1 :]]))] = None
+            _, *pieces = split_press("\n".join(lines[number:]))
+            commands |= dict.fromkeys(Command("press", piece) for piece in pieces)
             break
         command = _command(bare(line))
         if command:
@@ -91,10 +87,24 @@ def take_apart(text: str) -> Typed:
     return Typed(list(commands)[:20], "\n".join(rest))
 
 
+def _opens_press(line: str) -> re.Match[str] | None:
+    return _PRESS.match(tidy(line).lstrip("*_"))
+
+
+def split_press(text: str) -> list[str]:
+    """What stands above any "press to", and then what follows each: every piece has its readers."""
+    pieces: list[list[str]] = [[]]
+    for line in text.split("\n"):
+        if opening := _opens_press(line):
+            pieces.append([])
+        pieces[-1].append(opening[1] if opening else line)
+    return ["\n".join(piece) for piece in pieces]
+
+
 def _unwrapped(lines: list[str]) -> list[str]:
     joined: list[str] = []
     for number, line in enumerate(lines):
-        if PRESS.match(tidy(line).lstrip("*_")):
+        if _opens_press(line):
             return joined + lines[number:]
         is_open = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
         goes_on = is_open and line.strip() and not is_command(line)

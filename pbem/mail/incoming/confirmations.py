@@ -14,6 +14,12 @@ from pbem.store.models import Inbound, Purpose, Token
 
 _GOOD_FOR = timedelta(days=7)
 _YES = ("confirm", "approve", "yes")
+_CONFIRMING = {
+    Purpose.RESIGN: "resign",
+    Purpose.HELD_PRESS: "send the held text to your rivals as press",
+    Purpose.ADD_ADDRESS: "add this address",
+    Purpose.APPROVE_SENDER: "have the held mail read as yours",
+}
 
 
 def _issue(exchange: Exchange, purpose: Purpose, subject: str | None = None) -> Token:
@@ -70,7 +76,10 @@ def converse(exchange: Exchange) -> Verdict:
     if work.now - token.created_at > _GOOD_FOR:
         exchange.said.append("Nothing was changed: that question is too old. Ask again.")
     elif not commands.says(exchange.text, *_YES, *["resign"] * (token.purpose == Purpose.RESIGN)):
-        exchange.said.append('Nothing was changed. To go ahead, reply with just "confirm".')
+        exchange.said.append(
+            f"Nothing was changed. To {_CONFIRMING[Purpose(token.purpose)]}, reply with just "
+            '"confirm". To give orders, answer the newest prompt of your game.'
+        )
         exchange.answer("notice", token=token)
         return Verdict("unconfirmed", "the reply did not confirm")
     else:

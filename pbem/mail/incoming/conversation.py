@@ -9,7 +9,7 @@ from pbem.errors import Refusal
 from pbem.games import absences, bots, intents, orders, people, tokens
 from pbem.mail.incoming import confirmations, personal, pressroom, timekeeping
 from pbem.mail.incoming.exchange import Exchange, Verdict
-from pbem.mail.outgoing import receipts
+from pbem.mail.outgoing import outbox, receipts
 from pbem.store.models import Purpose, Status
 
 _ABOUT_THE_WAIT = ("cancel", "wait", "go")
@@ -68,7 +68,8 @@ def converse(exchange: Exchange) -> Verdict:
         if typed.has("status") or typed.has("reset"):
             exchange.answer("status")
         elif exchange.said:
-            exchange.answer("notice")
+            # Press that was sent has a limit of its own.
+            exchange.answer("notice", exchange.has_sent_press)
         return Verdict("commands", ", ".join(named))
     if is_open and (holds_orders or match.request(tenure.seat)):
         return _take_orders(exchange)
@@ -123,17 +124,35 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt = _apply(exchange)
         verdict = Verdict("no_order" if receipt["result"] == "none" else "accepted", "read")
     except OrderError as error:
-        receipt = receipts.refused(match, error, exchange.typed.rest)
+        receipt = receipts.refused(match.view(tenure.seat), error, exchange.typed.rest)
         verdict = Verdict("refused", f"an order is {error.fault}")
+        _hold_for_a_correction(exchange)
     except Refusal as refusal:
         receipt = {"result": "refused", "why": str(refusal)}
         verdict = Verdict("refused", str(refusal))
     _obey(exchange, done="withdraw")
+    if tenure.minded_at:
+        exchange.said.append(absences.MINDED)
     earned = first_answer and bool(request and request.answered_at)
+    if receipt["result"] == "error" and exchange.token:
+        earned = outbox.is_owed_an_error(exchange.work, exchange.token)
     exchange.answer("receipt", earned, **receipts.context(match, tenure, receipt))
     if exchange.typed.has("status"):
         exchange.answer("status", paragraphs=[])
     return verdict
+
+
+def _hold_for_a_correction(exchange: Exchange) -> None:
+    """Beside a slip, `wait` is needed most, and `go` would rush the older orders through."""
+    match, tenure = exchange.seated
+    if exchange.typed.has("go"):
+        exchange.said.append('"go" was not done either.')
+    elif exchange.typed.has("wait"):
+        try:
+            orders.hold(match, tenure.seat, exchange.stamp, "wait")
+            exchange.said.append('"wait" was done: the game will wait for the deadline.')
+        except Refusal as refusal:
+            exchange.said.append(f'"wait" was not done. {refusal}')
 
 
 def _apply(exchange: Exchange) -> dict[str, Any]:

@@ -38,6 +38,7 @@ class Exchange:
     match: Match | None = None
     fingerprint: str | None = None
     said: list[str] = field(default_factory=list)
+    has_sent_press: bool = False
 
     @property
     def person(self) -> Person:

@@ -8,6 +8,8 @@ from pbem.mail.incoming import commands, confirmations
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.store.models import Purpose
 
+_MOST_PIECES = 20
+
 
 def write(exchange: Exchange, typed: str) -> None:
     """`typed` is all that followed "press to"."""
@@ -23,6 +25,12 @@ def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
     text = press.check(match, tenure, parties, text)
     if not press.reads_as_order(match, tenure, text):
         exchange.said.append(press.send(match, tenure, parties, text))
+        exchange.has_sent_press = True
+        if sent_too := next(filter(commands.is_command, text.splitlines()[1:]), None):
+            exchange.said.append(
+                f'The line "{sent_too[:60]}" went with it, and was not taken as a command. '
+                "Commands and orders go above press."
+            )
         return
     others = press.title(match, [faction for faction in parties if faction != tenure.seat.faction])
     why = (
@@ -56,12 +64,14 @@ def converse(exchange: Exchange) -> Verdict:
             exchange.said.append(press.mute(match, tenure, author, word == "mute"))
         elif muting:
             mute(exchange, muting[0].argument, muting[0].name == "mute")
-        elif opening := commands.PRESS.match(text):
-            write(exchange, text[opening.start(1) :])
         else:
-            _send_or_hold(exchange, answered.parties, text)
+            reply, *pieces = commands.split_press(text)
+            if reply.strip() or not pieces:
+                _send_or_hold(exchange, answered.parties, reply)
+            for piece in pieces[:_MOST_PIECES]:
+                write(exchange, piece)
     except Refusal as refusal:
-        exchange.said.append(f"Nothing was sent. {refusal}")
+        exchange.said.append(f"Nothing {'more ' * bool(exchange.said)}was sent. {refusal}")
         outcome = "refused"
     if exchange.said:
         # In the press thread and with its token, so that a further reply is press again.
@@ -69,6 +79,5 @@ def converse(exchange: Exchange) -> Verdict:
         others = [faction for faction in answered.parties if faction != tenure.seat.faction]
         readers = "the " * bool(others) + press.title(match, others)
         exchange.said.append(f"A reply to this mail is press to {readers}, and never an order.")
-        sent = outcome == "press" and not muting and word not in ("report", "mute", "unmute")
-        exchange.answer("notice", sent, token, **thread)
+        exchange.answer("notice", exchange.has_sent_press, token, **thread)
     return Verdict(outcome, "a reply to press")

@@ -13,9 +13,19 @@ from pbem.store.models import Purpose, Status
 
 _DOUBT = re.compile(
     r"\b(?:no(?! problem| worries)|not|nope|never|can['’]?t(?! wait)|cannot|won['’]?t|don['’]?t"
-    r"|sorry|decline|unable|afraid|unfortunately|maybe|pass|stop|busy|nein|nicht|non|pas)\b|\?",
+    r"|sorry|decline|unable|afraid|unfortunately|maybe|pass|stop|busy|out|off|remove|nein|nicht|non|pas)\b|\?",
     re.IGNORECASE,
 )
+_GLAD = re.compile(
+    r"\b(?:accept\w*|y|yes|yeah|yep|yup|sure|ok|okay|(?:m|am|me) in|join\w*|play|let['’]?s|great"
+    r"|love|glad\w*|happy|good|fine|cool|ready|absolutely|of course|oui|ja|s[iíì]|sim|tak)\b|👍",
+    re.IGNORECASE,
+)
+
+
+def _is_yes(text: str) -> bool:
+    """A plain reply is one, and so is a glad word with no doubt beside it."""
+    return not _DOUBT.search(text) and bool(_GLAD.search(text) or not commands.has_words(text))
 
 
 def converse(exchange: Exchange) -> Verdict:
@@ -30,7 +40,7 @@ def converse(exchange: Exchange) -> Verdict:
     if "status" in named and not _send_status(exchange):
         exchange.said.append("You are in no game that is running.")
     if campaign_id := campaign_of(exchange.token):
-        return campaigns.answer(exchange, campaign_id, bool(_DOUBT.search(exchange.typed.rest)))
+        return campaigns.answer(exchange, campaign_id, not _is_yes(exchange.typed.rest))
     understood = sensitive or set(named) & set(personal.HARMLESS)
     if not understood:
         exchange.said.append(
@@ -56,7 +66,7 @@ def _send_status(exchange: Exchange) -> bool:
 
 
 def answer_invitation(exchange: Exchange) -> Verdict:
-    """Any reply accepts, unless it declines or leaves room for doubt."""
+    """A seat that is taken by mistake stalls a game, so a doubtful reply is asked again."""
     match, token = exchange.match, exchange.token
     assert match and token
     invitation, text = token.invitation, exchange.typed.rest
@@ -74,7 +84,7 @@ def answer_invitation(exchange: Exchange) -> Verdict:
             outcome = "declined"
         elif invitation is None or (invitation.answer == "accepted" and not accepts):
             exchange.said.append(_where_it_stands(match))
-        elif (accepts and not declines) or not (declines or only_commands or _DOUBT.search(text)):
+        elif not declines and (accepts or (_is_yes(text) and not only_commands)):
             invitations.accept(match, invitation)
             token.tenure = invitation.seat.tenure
             joined = f"You are in, as the {match.name(invitation.seat)}."

@@ -11,7 +11,7 @@ from engine.report import briefing
 from engine.view import View
 from engine.wording import listed
 from pbem.clock import due_text, span_text, time_text
-from pbem.games import deadlines, history, intents, orders, people, seats
+from pbem.games import absences, deadlines, history, intents, orders, people, seats
 from pbem.games.match import Match
 from pbem.store.models import Invitation, Request, Seat, Status, Tenure
 
@@ -112,6 +112,7 @@ def briefing_context(
         "awaited": listed(f"the {match.setting.name(key)}" for key in view.public.requests),
         "welcome": None if tenure.told else welcome(match, seat),
         "intents": intents.listing(match, tenure),
+        "minded": absences.MINDED if tenure.minded_at and not game.ended_at else None,
         "ending": None,
     }
     if game.status != Status.RUNNING:

@@ -107,6 +107,7 @@ def _frame(settings: Settings, mail: Outbound, subject: str) -> dict[str, Any]:
         "game": mail.game.name if mail.game else None,
         "code": token.value if token else None,
         "form_link": tokens.form_link(settings, token) if token and playing else None,
+        "game_link": settings.link(f"/games/{mail.game_id}") if mail.game_id else None,
         "link": settings.link,
         "mailto": partial(
             _mailto, tokens.reply_address(settings, token), subject, token.value if token else None

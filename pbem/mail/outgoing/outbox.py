@@ -15,6 +15,7 @@ from pbem.store.models import Game, Outbound, Person, Tenure, Token
 log = logging.getLogger(__name__)
 # Answers to one person. The daily cap ends a loop that is too slow for the hourly one.
 ANSWER_CAPS = ((timedelta(hours=1), 20), (timedelta(days=1), 60))
+_ERRORS_A_WAIT = 3
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,14 @@ def queue(
 ) -> None:
     """`kind` names a template in `templates/mail`, or one of `briefings.KINDS`."""
     capped = answering is not None and not answering.earned
-    if capped and _over_cap(work, person):
+    left = _answers_left(work, person) if capped else None
+    if left == 0:
         log.warning("person %d has had too many answers; this one is not sent", person.id)
         return
     work.db.add(
         Outbound(
             kind=kind,
-            context=context,
+            context=context | {"last_answer": True} if left == 1 else context,
             message_id=f"<{tokens.random_value()}@{work.settings.domain}>",
             person=person,
             recipient=answering.sender if answering else None,
@@ -62,12 +64,19 @@ def queue(
     work.later(Job.SEND)
 
 
-def _over_cap(work: Work, person: Person) -> bool:
+def _answers_left(work: Work, person: Person) -> int:
     answers = select(func.count()).where(Outbound.person_id == person.id, Outbound.capped)
-    return any(
-        work.db.scalars(answers.where(Outbound.created_at > work.now - span)).one() >= most
+    left = (
+        most - work.db.scalars(answers.where(Outbound.created_at > work.now - span)).one()
         for span, most in ANSWER_CAPS
     )
+    return max(0, min(left))
+
+
+def is_owed_an_error(work: Work, token: Token) -> bool:
+    """A wait's first errors pass the cap, or a player would think that a slip was taken."""
+    passed = (Outbound.token_id == token.id, Outbound.kind == "receipt", ~Outbound.capped)
+    return work.db.scalars(select(func.count()).where(*passed)).one() < _ERRORS_A_WAIT
 
 
 def to_player(

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from engine import OrderError, read_orders
+from engine import OrderError
+from engine.decisions import ahead, sheets
+from engine.view import View
 from pbem.addresses import plain
 from pbem.clock import span_text
 from pbem.games import deadlines, intents
@@ -13,23 +15,27 @@ from pbem.store.models import Tenure
 _MOST_LEFT = 8
 
 
-def refused(match: Match, error: OrderError, text: str) -> dict[str, Any]:
+def refused(view: View, error: OrderError, text: str) -> dict[str, Any]:
+    # Where nothing near the line is legal, the suggestion is just the prompt's example.
+    is_example = set(error.suggestions) <= set(map(str, sheets.example(view)))
     return {
         "result": "error",
         "lines": [plain(line, 200) for line in error.line.splitlines()],
         "why": error.message,
         "suggestions": list(error.suggestions),
-        "mended": _mended(match, error, text),
+        "is_example": is_example,
+        "mended": [] if is_example else _mended(view, error, text),
         "rule": error.rule,
     }
 
 
-def _mended(match: Match, error: OrderError, text: str) -> list[str]:
+def _mended(view: View, error: OrderError, text: str) -> list[str]:
     """All of the text's orders with the one suggestion in place, so that none is forgotten."""
     if len(error.suggestions) != 1 or error.line not in text:
         return []
     try:
-        reading = read_orders(match.setting, text.replace(error.line, error.suggestions[0], 1))
+        reading = sheets.read(view, text.replace(error.line, error.suggestions[0], 1))
+        sheets.amend(view, {}, ahead.split(view, reading)[0])
     except OrderError:
         return []
     return [str(order) for order in reading.orders]

@@ -92,10 +92,10 @@ class Draft:
         style: Style = "select",
         group: Callable[[T], str] = lambda _: "",
     ) -> T:
-        """An answer that is not on offer gives way to the first that is."""
+        """An answer that is not on offer gives way to none, or else to the first that is."""
         offered = {_value(option): option for option in options}
         value = _value(stood) if self.given is None else self.given.get(name, "")
-        value = value if value in offered else next(iter(offered))
+        value = value if value in offered else "" if "" in offered else next(iter(offered))
         shown = [Option(key, options[each], group(each)) for key, each in offered.items()]
         self.sections[-1].fields.append(Field(name, label, style, shown, value))
         return offered[value]

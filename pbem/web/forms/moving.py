@@ -7,6 +7,7 @@ from engine.decisions.moving import Leg, MoveForces, march, split_moves
 from engine.decisions.shipping import landings, places_of, safest
 from engine.orders.errors import Illegal
 from engine.orders.types import Move, Order, Play, Slot, Spot
+from engine.report.briefing import place_in_turn
 from engine.view import View
 from engine.wording import forces
 from pbem.atlas import Arrow
@@ -18,6 +19,7 @@ Held = dict[str, int]
 
 def move(draft: Draft) -> list[Order]:
     view = draft.view
+    draft.sections[-1].question += f" {place_in_turn(view)}"
     choices = MoveForces().choices(view)
     long_cards, extra_cards = list(choices["long_cards"]), choices["extra_cards"]
     stood: list[Leg | None] = [None] * (1 + len(extra_cards))
@@ -26,7 +28,9 @@ def move(draft: Draft) -> list[Order]:
         stood[:0] = split_moves(view, draft.standing.get(Slot.MOVE, ()))[0]
     held, *otherwise = _after_shipping(draft)
     if not held:
-        draft.sections[-1].remark = "Bring forces in first, and then you can move them."
+        draft.sections[
+            -1
+        ].remark = f"Bring forces in first, and then you can move them. {place_in_turn(view)}"
         return []
     orders: list[Order] = []
     for number, extra in enumerate([None, *extra_cards]):
@@ -120,7 +124,8 @@ def _mark(
     starts = {p: {f"{name}_from": p, **afresh} for places in stacks.values() for p in places}
     if origin is None:
         ships = ", or another place to ship there" * bool(marks.taps)
-        marks.hint = f"Tap your forces to see where they can go{ships}."
+        if not marks.selected:  # or a shipment still waits for its number
+            marks.hint = f"Tap your forces to see where they can go{ships}."
         marks.taps |= starts
         return
     marks.hint = f"Tap a tinted place to move there, or {origin} again to stay."

@@ -63,6 +63,7 @@ def _shipment(draft: Draft, name: str, stood: Ship | None, free: int) -> Ship | 
         draft.missing.append("Choose where to ship to.")
     elif to and shipped:
         draft.missing.append("Choose how many forces to ship.")
+        draft.marks.hint = "Now choose below how many forces to ship."
         draft.marks.selected = [view.board.sink if to == _DEPLOY else to]
     return None
 

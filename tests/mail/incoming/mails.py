@@ -20,6 +20,7 @@ FRAME = {
     "game": "Sietch Club",
     "code": CODE,
     "form_link": "https://dune.test/orders/5-3d1b8403d67ba8d292948cad",
+    "game_link": "https://dune.test/games/1",
     "link": "https://dune.test{}".format,
     "mailto": partial(composing._mailto, f"dune+{CODE}@game.test", SUBJECT, CODE),
     "map_id": composing.MAP_ID,
@@ -56,11 +57,12 @@ def _asked(view):
 def prompt_of(view):
     badges = {key: atlas.badge(view, key) for key in view.public.turn_order}
     rest = {"kind": "prompt", "news": [], "welcome": None, "ending": None, "badges": badges}
+    rest["minded"] = None
     return _both("briefing", briefings.position(view) | rest | {"asked": _asked(view)})
 
 
 def error_of(view, error, text):
-    refused = receipts.refused(SimpleNamespace(setting=view.setting), error, text)
+    refused = receipts.refused(view, error, text)
     return _both("receipt", refused | {"asked": _asked(view), "left": []})
 
 
