@@ -22,6 +22,7 @@ def read_address(text: str) -> str:
         email = f"{local}@{domain.encode('idna').decode()}"
     except UnicodeError:
         email = ""
+    email = email if "." in domain or domain == "localhost" else ""
     if not _ADDRESS.fullmatch(email) or len(local) > 64 or len(email) > 254 or "=?" in email:
         raise Refusal(f'"{plain(text, 80)}" is not a mail address; write it like ann@example.org.')
     return email

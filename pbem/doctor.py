@@ -1,12 +1,13 @@
 """Checking a host's set-up from end to end, with what to do about each fault."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from pbem.errors import Refusal
 from pbem.games import tokens
@@ -17,7 +18,7 @@ from pbem.mail.outgoing.mime import to_bytes
 from pbem.mail.outgoing.relay import Deferred, Rejected, SmtpRelay
 from pbem.mail.reading import read_letter
 from pbem.service import Service
-from pbem.settings import Settings
+from pbem.settings import Settings, unknown_settings
 from pbem.store.models import Inbound
 
 _LOCAL = ("localhost", "127.0.0.1", "::1")
@@ -57,6 +58,7 @@ def examine(service: Service, ping_broker: Callable[[], str], patience: float) -
 
 def _settings(settings: Settings) -> Iterator[Finding]:
     yield Finding("ok", "settings", f"The service's address is {settings.address}.")
+    yield from (Finding("FIX", "settings", text) for text in unknown_settings())
     if settings.relay_host and settings.domain == "localhost":
         yield Finding("FIX", "settings", "Set PBEM_ADDRESS to the mailbox that gets the replies.")
     if settings.relay_host and urlsplit(settings.base_url).hostname in _LOCAL:
@@ -97,7 +99,7 @@ def _mailbox(service: Service) -> str:
 
 
 def _advice(trouble: Exception, fix: str) -> str:
-    text = str(trouble).rstrip(".")
+    text = re.sub(r"\bb(?=['\"])", "", str(trouble)).rstrip(".")  # imaplib quotes bytes
     if "CERTIFICATE_VERIFY_FAILED" in text:
         fix = "that the host's name is the certificate's; for a private authority, set PBEM_CA_FILE"
     return f"{text[:1].upper()}{text[1:]}. Check {fix}."
@@ -121,7 +123,7 @@ def _round_trip(service: Service, patience: float) -> Finding:
             time.sleep(min(1.0, patience / 10))
             if imap:
                 imap.poll()
-            came_back = _arrived(service, probes, mark)
+            came_back |= _take_probes(service, probes, mark)
     if settings.address not in came_back:
         fix = "PBEM_IMAP_USER is that mailbox" if imap else "your mail server hands it to a door"
         text = f"A mail to {settings.address} did not come back in {patience:g} s."
@@ -163,9 +165,15 @@ def _send_probe(service: Service, address: str, mark: str) -> Exception | None:
     return None
 
 
-def _arrived(service: Service, probes: list[str], mark: str) -> set[str]:
-    with service.reading() as work:
-        latest = work.db.scalars(select(Inbound.raw).order_by(Inbound.id.desc()).limit(50)).all()
-    # A bounce quotes the probe, and is not its arrival.
-    mails = [raw for raw in latest if raw and read_letter(raw).failure is None]
-    return {a for a in probes if any(f"way to {a} from {mark}".encode() in raw for raw in mails)}
+def _take_probes(service: Service, probes: list[str], mark: str) -> set[str]:
+    """Those that have arrived. They are deleted, so that an empty database stays fit to restore."""
+    arrived = set()
+    with service.work() as work:
+        latest = select(Inbound.id, Inbound.raw).order_by(Inbound.id.desc()).limit(50)
+        for number, raw in work.db.execute(latest).all():
+            found = {a for a in probes if raw and f"way to {a} from {mark}".encode() in raw}
+            # A bounce quotes the probe, and is not its arrival.
+            if raw and found and read_letter(raw).failure is None:
+                arrived |= found
+                work.db.execute(delete(Inbound).where(Inbound.id == number))
+    return arrived

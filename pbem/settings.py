@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
+from dotenv import dotenv_values
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from engine.documents import near
 from pbem.addresses import read_address
 from pbem.errors import Refusal
 from pbem.operations.production import production_faults
@@ -109,6 +111,10 @@ class Settings(BaseSettings):
             ("RELAY", self.relay_host, self.relay_security, self.relay_user),
             ("IMAP", self.imap_host, self.imap_security, self.imap_user),
         ):
+            if host and host.count(":") == 1:
+                raise ValueError(
+                    f"PBEM_{door}_HOST: give the name alone; PBEM_{door}_PORT has the port"
+                )
             if host and user and security == "none" and host not in _LOOPBACK:
                 raise ValueError(f"PBEM_{door}_SECURITY: a password needs starttls or tls")
         if self.ca_file and not self.ca_file.is_file():
@@ -163,9 +169,22 @@ def host_and_port(listener: str) -> tuple[str, int]:
     return host.strip("[]"), int(port)
 
 
+def unknown_settings() -> list[str]:
+    """A misspelt name would leave its setting off without a word."""
+    known = [f"PBEM_{name.upper()}" for name in Settings.model_fields]
+    given = {name.upper() for name in (*os.environ, *dotenv_values(".env"))}
+    return [
+        f"{name} is no setting{near(name, known) or '.'}"
+        for name in sorted(given.difference(known, ["PBEM_TOKEN"]))  # the example bot's
+        if name.startswith("PBEM_")
+    ]
+
+
 def load_settings() -> Settings:
     try:
         return Settings()
+    except UnicodeDecodeError:
+        raise Refusal("The file .env cannot be read: save it as UTF-8.") from None
     except ValidationError as invalid:
         faults = [
             "".join(f"PBEM_{key}: ".upper() for key in error["loc"][:1])

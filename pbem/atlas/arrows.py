@@ -1,9 +1,11 @@
 """The last moves and shipments."""
 
 from cmath import rect
+from collections.abc import Iterable
 from math import inf, tau
 from typing import NamedTuple
 
+from engine.events import Event, Kind
 from pbem.atlas.lettering import width_of
 from pbem.atlas.room import Room
 from pbem.atlas.svg import Point, line, ring, tag, text
@@ -113,3 +115,16 @@ def _short_of_end(curve: list[complex], distance: float) -> list[complex]:
 
 def _point(each: complex) -> Point:
     return round(each.real, 1), round(each.imag, 1)
+
+
+def arrows_of(events: Iterable[Event]) -> list[Arrow]:
+    """Those of the latest round in which anything moved."""
+    found: list[Arrow] = []
+    stale = False
+    for kind, facts, _ in events:
+        stale |= kind is Kind.ROUND_BEGAN
+        if kind in (Kind.MOVED, Kind.SHIPPED, Kind.DEPLOYED):
+            found, stale = [] if stale else found, False
+            taken = facts["taken"] if kind is Kind.MOVED else {None: facts["count"]}
+            found += [Arrow(facts["faction"], at, facts["to"], n) for at, n in taken.items()]
+    return found

@@ -1,5 +1,6 @@
 """The bundled font, and names fitted into the room that they have."""
 
+from base64 import b64encode
 from cmath import rect
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -109,3 +110,10 @@ def _set(lines: tuple[str, ...], frame: Frame) -> str:
     rows = [svg.text(line, 0, top + LEADING * size * row, size) for row, line in enumerate(lines)]
     place = f"translate({svg.num(frame.x)} {svg.num(frame.y)}) rotate({svg.num(frame.angle)})"
     return svg.tag("g", "".join(rows), transform=place)
+
+
+def with_font(svg: str) -> str:
+    """For a file of its own, which no page serves the font to."""
+    source = f"data:font/ttf;base64,{b64encode(FONT_FILE.read_bytes()).decode()}"
+    face = f"@font-face{{font-family:'{FONT_FAMILY}';font-weight:1 999;src:url({source})}}"
+    return f"{svg.removesuffix('</svg>')}<style>{face}</style></svg>"

@@ -34,6 +34,11 @@ def moderating(series: Series, person: Person | None) -> Iterator[None]:
         yield
 
 
+def _plays_on(series: Series, person: Person) -> bool:
+    entries = series.open_round.entries if series.open_round else ()
+    return any(each.member.person is person and not each.game.ended_at for each in entries)
+
+
 def act(series: Series, person: Person | None, word: str, argument: str = "") -> str:
     """The caller holds the campaign's lock. Returns what to tell whoever asked."""
     if person and word in _PLAYERS:
@@ -41,6 +46,11 @@ def act(series: Series, person: Person | None, word: str, argument: str = "") ->
     if word not in _MODERATORS:
         raise Refusal(f'"{plain(word, 40)}" is not known; choose {listed(WORDS, "or")}.')
     with moderating(series, person):
+        if word in ("close", "end") and person and _plays_on(series, person):
+            raise Refusal(
+                "You play in a game of this round, so you cannot stop it alone. The operator can, "
+                'or you can propose it to your table with "mod end because REASON".'
+            )
         return _MODERATORS[word](series, argument)
 
 

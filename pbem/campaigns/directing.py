@@ -15,9 +15,10 @@ from pbem.campaigns.series import Series
 from pbem.campaigns.statutes import amended, read_statutes
 from pbem.clock import read_span, time_text
 from pbem.errors import Refusal
-from pbem.games import people
+from pbem.games import history, people
 from pbem.games.creation import store_pack
 from pbem.games.limits import Limit
+from pbem.games.match import Match
 from pbem.service import Work
 from pbem.store.models import Campaign, Member, Membership, Person, Round, Stage
 
@@ -112,6 +113,10 @@ def _running(series: Series) -> Round:
 def close(series: Series) -> str:
     current = _running(series)
     current.ends_at = series.campaign.due_at = series.work.now
+    for game in {entry.game for entry in current.entries if not entry.game.ended_at}:
+        history.log_act(
+            Match(series.work, game), "The campaign's moderator", "closed the round early"
+        )
     series.wake()
     return "The round is over. Its games are scored as they stand."
 

@@ -163,7 +163,7 @@ def amended(options: Mapping[str, str], changes: Mapping[str, str]) -> dict[str,
         if name not in OPTIONS:
             hint = near(name, OPTIONS) or f"; choose from {listed(OPTIONS)}."
             raise Refusal(f'"{name}" is not an option{hint}')
-        result[name] = plain(value, 80).lower()
+        result[name] = plain(value, 80) if name == "time_zone" else plain(value, 80).lower()
     return result
 
 

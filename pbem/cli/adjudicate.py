@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from engine.adjudicate import Refused
+from engine.adjudicate import Refused, Ruling
 from engine.adjudicate import adjudicate as play
 from engine.pack import Pack
 from engine.position import read_position
@@ -15,11 +15,40 @@ from pbem.cli.files import FILE, json_option, load, pack_option
 from pbem.cli.position import position_lines
 
 
+def _picture(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise click.BadParameter("end the file's name in .png or .svg")
+    return path
+
+
+def _draw(ruling: Ruling, path: Path) -> None:
+    from pbem import atlas
+
+    arrows = atlas.arrows_of(ruling.events)
+    if path.suffix.lower() == ".png":
+        picture = atlas.draw_png(ruling.view, arrows)
+    else:
+        picture = atlas.with_font(atlas.draw_svg(ruling.view, arrows)).encode()
+    try:
+        path.write_bytes(picture)
+    except OSError as error:
+        raise click.BadParameter(
+            f"cannot write {path}: {error.strerror}", param_hint="--map"
+        ) from None
+
+
 @click.command()
 @click.argument("file", type=FILE)
+@click.option(
+    "--map",
+    "map_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_picture,
+    help="Draw the position after the phase, to a .png or .svg file.",
+)
 @pack_option
 @json_option
-def adjudicate(file: Path, pack: Pack, as_json: bool) -> None:
+def adjudicate(file: Path, map_file: Path | None, pack: Pack, as_json: bool) -> None:
     """Play one phase of the position in FILE, and print what comes of it.
 
     Exits with 1 for an illegal or unreadable order, and with 2 for a bad file.
@@ -37,13 +66,20 @@ def adjudicate(file: Path, pack: Pack, as_json: bool) -> None:
             name = pack.factions[refused.faction].name
             click.echo(f"The {name} cannot order this:\n    {error.line}\n{message}", err=True)
         raise SystemExit(1) from None
+    if map_file:
+        _draw(ruling, map_file)
+    setting = ruling.view.setting
+    unused = [
+        f"Not used, from the {setting.name(faction)}: {line}"
+        for faction, lines in ruling.left.items()
+        for line in lines
+    ]
     if as_json:
+        click.echo("\n".join([*unused, ""]), nl=False, err=True)
         click.echo(json.dumps(ruling.position))
         return
-    setting = ruling.view.setting
     told = news(setting, ruling.events, None) or ["Nothing happened."]
     for faction in ruling.view.public.turn_order:
         private = news(setting, [event for event in ruling.events if event.audience], faction)
         told += [f"To the {setting.name(faction)} alone: {line}" for line in private]
-        told += [f"Not used, from the {setting.name(faction)}: {x}" for x in ruling.left[faction]]
-    click.echo("\n".join([*told, "", *position_lines(ruling.view)]))
+    click.echo("\n".join([*told, *unused, "", *position_lines(ruling.view)]))

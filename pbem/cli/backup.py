@@ -1,6 +1,7 @@
 """`pbem backup` and `pbem restore`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -15,20 +16,22 @@ from pbem.operations.files import private_file
 
 
 @click.command()
-@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
-def backup(file: Path) -> None:
+@click.argument("typed", metavar="FILE", type=click.Path(allow_dash=True))
+def backup(typed: str) -> None:
     """Write the whole database to FILE. The service may keep running.
 
-    In a folder, the file is named by the time; "-" is standard output. It holds every secret of
-    every game, so only you can read it.
+    In a folder (end it in "/" to have it made), the file is named by the time; "-" is standard
+    output. It holds every secret of every game, so only you can read it.
     """
-    service = open_service(prepare=False)
-    if str(file) == "-":
+    service, file = open_service(prepare=False), Path(typed)
+    if typed == "-":
         if sys.stdout.isatty():
             raise Refusal("A backup is not for a terminal: send it to a file or a pipe.")
         backups.back_up(service, sys.stdout.buffer)
         return
-    if file.is_dir():
+    if file.is_dir() or typed.endswith("/"):
+        with suppress(OSError):  # writing the file will say why
+            file.mkdir(mode=0o700, parents=True)
         file /= f"pbem-{service.clock():%Y%m%dT%H%M%SZ}.jsonl.gz"
     with private_file(file) as output:
         rows = backups.back_up(service, output)

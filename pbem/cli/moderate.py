@@ -8,7 +8,9 @@ from pbem.errors import Refusal
 from pbem.games import alerts, desk, invitations, moderation, moderators, people, seats
 from pbem.games.creation import read_entrant
 from pbem.games.match import Match
+from pbem.mail.outgoing import outbox
 from pbem.store.models import Status
+from pbem.store.models.games import MOVED
 
 
 @click.command()
@@ -35,6 +37,8 @@ def retry(game_id: int) -> None:
     """Try GAME again after a fault has set it aside."""
     with open_service().work() as work:
         match = Match.lock(work, game_id)
+        if match.game.fault == MOVED:
+            outbox.tell_all(match, 'The game stays here after all. Reply "resume" to go on.')
         match.game.fault = None
         alerts.clear(work, f"fault:{game_id}")
         match.wake()

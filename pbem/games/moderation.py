@@ -135,8 +135,10 @@ class _Acts:
             raise self.misread
         match = self.match
         seat = match.seat(faction.strip().removeprefix("the "))
-        if self.moderator.plays or not (seat.tenure and seat.tenure.person):
-            raise Refusal("Only a moderator who does not play can order, and only for a person.")
+        if self.moderator.plays:
+            raise Refusal("Only a moderator who does not play can enter another's orders.")
+        if not (seat.tenure and seat.tenure.person):
+            raise Refusal(f"A bot plays the {match.name(seat)}, and gives its own orders.")
         try:
             reading = sheets.read(match.view(seat), text)
             if reading.talk or not reading.written:

@@ -8,11 +8,14 @@ from pbem.games import absences, deadlines
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.store.models import Wait
+from pbem.store.models.games import MOVED
 
 
 def open_wait(match: Match) -> Wait:
     if (wait := match.wait) is None:
         raise Refusal(f"{match.game.name} is not running.")
+    if match.game.fault == MOVED:  # to end it here would publish the seed of a live game
+        raise Refusal(f"{match.game.name} has moved to another host, and goes on there.")
     return wait
 
 

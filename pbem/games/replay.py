@@ -6,9 +6,9 @@ import engine
 from engine.record import Entry, digest, replay
 from engine.report.news import sentence
 from engine.view import View
-from pbem.atlas import Arrow
+from pbem.atlas import Arrow, arrows_of
 from pbem.errors import Refusal
-from pbem.games import export, history, moves
+from pbem.games import export, history
 from pbem.games.match import Match
 from pbem.store.models import LogRow, Seat
 
@@ -40,7 +40,7 @@ def step(match: Match, number: int, seat: Seat | None, everything: bool = False)
         len(rows) - 1,
         game.view(None),
         [game.view(faction) for faction in readers],
-        moves.arrows(history.events_of(row)),
+        arrows_of(history.events_of(row)),
         _all_told(match, row) if everything else history.told(match, row, seat),
     )
 

@@ -43,7 +43,9 @@ class Database:
         if self.is_sqlite:
             options["connect_args"] = {"timeout": 60, "isolation_level": None}
         else:
-            options |= {"pool_pre_ping": True, "connect_args": {"connect_timeout": 10}}
+            # A database made in the C locale would otherwise hand back bytes.
+            options["connect_args"] = {"connect_timeout": 10, "client_encoding": "utf8"}
+            options["pool_pre_ping"] = True
         try:
             self.engine = create_engine(url, **options)
         except ImportError:

@@ -73,3 +73,20 @@ def test_a_bad_line_in_a_mailed_list_invites_nobody(club):
     answer = say(club, MODERATOR, f"campaign invite\n{CAT}\ndan at players.test")
     assert 'Line 2: "dan at players.test" has no mail address' in flat(answer)
     assert (len(states(club)), club.inbox(CAT)) == (2, [])
+
+
+def test_addresses_below_an_empty_line_are_named_and_not_invited(club):
+    found(club, 2)
+    typed = f"campaign invite\nkim@players.test\n\nlee@players.test\n{MODERATOR}"
+    assert "did not invite lee@players.test." in flat(say(club, MODERATOR, typed))
+    assert club.inbox("kim@players.test") and not club.inbox("lee@players.test")
+
+
+def test_a_moderator_who_plays_cannot_close_the_round_on_their_own_game(club):
+    found(club, 2)
+    say(club, MODERATOR, "campaign join")
+    say(club, MODERATOR, "campaign next")
+    for word in ("close", "end"):
+        assert "cannot stop it alone" in flat(say(club, MODERATOR, f"campaign {word}"))
+    done(club, "close", 1)
+    assert "closed the round early" in " ".join(map(flat, club.inbox(MODERATOR)))

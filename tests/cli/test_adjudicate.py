@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
@@ -70,3 +71,22 @@ def test_the_example_in_the_manual_gives_the_report_shown(run):
     page = (Path(__file__).parents[2] / "docs" / "positions.md").read_text("utf-8")
     position, report = re.findall(r"```(?:toml|text)\n(.*?)```", page, re.DOTALL)[:2]
     assert run(position).stdout.startswith(report)
+
+
+def test_the_map_is_written_as_its_name_says(run):
+    for name in ("map.png", "map.SVG"):
+        assert json.loads(run(POSITION, "--json", "--map", name).stdout)["phase"] == "battle"
+    assert Path("map.png").read_bytes().startswith(b"\x89PNG")
+    labels = "".join(ElementTree.parse("map.SVG").getroot().itertext())
+    assert "Carthag" in labels and "A+4" in labels and "@font-face" in labels
+
+
+@pytest.mark.parametrize(("name", "cause"), [("map.jpg", ".png or .svg"), ("no/map.png", "write")])
+def test_a_map_that_cannot_be_written_says_why(run, name, cause):
+    result = run(POSITION, "--map", name)
+    assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
+
+
+def test_talk_is_reported_beside_the_json(run):
+    result = run(POSITION.replace("ship 4 to Carthag", "attack!"), "--json")
+    assert json.loads(result.stdout) and result.stderr == "Not used, from the Atreides: attack!\n"

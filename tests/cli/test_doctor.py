@@ -1,5 +1,6 @@
 import re
 import smtplib
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -52,6 +53,9 @@ def test_mail_comes_back_by_the_smtp_door():
         status, output = doctor(smtp_listen=f"{LOOPBACK}:{port}", **relay_settings(provider))
     assert status == 0, output
     assert "Mail came back" in output
+    assert CliRunner().invoke(cli, ["backup", "copies/"]).exit_code == 0
+    (copy,) = Path("copies").iterdir()
+    assert CliRunner().invoke(cli, ["restore", str(copy)]).exit_code == 0
 
 
 @pytest.mark.postfix
@@ -133,3 +137,11 @@ def test_the_manual_lists_every_setting_with_its_default():
         name: "" if field.default is None else str(field.default).lower()
         for name, field in Settings.model_fields.items()
     }
+
+
+def test_slips_in_the_settings_file_are_named(tmp_path):
+    (tmp_path / ".env").write_text("PBEM_RELAY_PERDAY=100\n")
+    assert 'did you mean "PBEM_RELAY_PER_DAY"' in fault()
+    assert "PBEM_RELAY_PORT" in fault(relay_host="127.0.0.1:25")
+    (tmp_path / ".env").write_text("PBEM_RELAY_PER_DAY=100\n", "utf-16")
+    assert "UTF-8" in fault()

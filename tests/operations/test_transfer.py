@@ -2,7 +2,7 @@ import stat
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from pbem.addresses import Mailbox
 from pbem.errors import Refusal
@@ -10,6 +10,7 @@ from pbem.games import export, history, people
 from pbem.operations import cargo, transfer
 from pbem.operations.archive import Archive
 from pbem.store.models import Address, Campaign, Entry, Game, Member, Outage, Round, Row
+from tests.cli.test_game import run
 from tests.club import ANN, BOB, CAT, DAN, flat
 from tests.operations.battles import example, to_battle
 
@@ -133,9 +134,9 @@ def test_a_move_that_is_undone_costs_nobody_a_turn(club, file):
     transfer.move_out(club.service, 1, file)
     number = club.wait_number
     club.later(days=3)
-    with club.service.work() as work:
-        work.db.execute(update(Game).values(fault=None, due_at=work.now))
-    club.sweep()
+    assert "another host" in run(club, "moderate", 1, "end because it has moved").output
+    run(club, "retry", 1)
+    assert 'Reply "resume"' in club.last(ANN).text
     club.reply(ANN, "resume")
     club.later(hours=1)
     with club.match() as match:

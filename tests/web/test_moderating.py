@@ -65,7 +65,7 @@ def test_a_moderator_who_plays_is_offered_no_secret(club, visit):
         assert ann.post(PAGE, act=act).status == 422 and "You play in this game" in ann.text
     ann.press("Propose the correction", text="Atreides spice 9", reason="a slip")
     assert "waits for the players' consent" in ann.text
-    assert "Called off" in ann.press("Abandon the game", reason="no time", sure="on").text
+    assert "to abandon" in ann.press("Propose to abandon it", reason="no time", sure="on").text
 
 
 def test_a_seat_goes_to_the_waiting_list_a_bot_or_an_address(make_club):

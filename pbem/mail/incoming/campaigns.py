@@ -4,6 +4,7 @@ import re
 from itertools import dropwhile, takewhile
 
 from engine import default_pack
+from engine.wording import listed
 from pbem.campaigns import acts, chronicle, directing, letters, reputation, roster
 from pbem.campaigns.series import Series
 from pbem.campaigns.standings import standings
@@ -14,6 +15,7 @@ from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.store.models import Membership
 
 _PARTS = re.compile(r"(?:([0-9]{1,9}):? ?)?([a-z]*):? ?(.*)", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _INVITE = re.compile(r"campaigns?:? (?:[0-9]+:? )?invite\b:?", re.IGNORECASE)
 
 
@@ -64,11 +66,20 @@ def _obey(exchange: Exchange, series: Series, word: str, argument: str) -> None:
             lines = roster.lines(series) or ["Nobody is on the roster yet."]
         letters.send(series, person, "campaign_roster", exchange.answering(), lines=lines)
     elif word == "invite":
-        exchange.said.append(acts.invite(series, person, _guests(exchange.text, argument)))
+        guests = _guests(exchange.text, argument)
+        exchange.said.append(acts.invite(series, person, guests))
+        own = {address.email for address in person.addresses}
+        below = [e for e in _ADDRESS.findall(exchange.typed.rest) if e not in guests]
+        if left := [email for email in below if email.lower() not in own]:
+            exchange.said.append(
+                f"The list ended at an empty line, so I did not invite {listed(left[:10])}"
+                f"{' or those below' * (len(left) > 10)}."
+            )
     elif word == "set":
         exchange.said.append(acts.amend(series, person, read_changes([argument])))
     else:
         exchange.said.append(acts.act(series, person, word, argument))
+        exchange.earned |= word in ("next", "close", "end")
 
 
 def _guests(text: str, argument: str) -> str:

@@ -68,8 +68,7 @@ def converse(exchange: Exchange) -> Verdict:
         if typed.has("status") or typed.has("reset"):
             exchange.answer("status")
         elif exchange.said:
-            # Press that was sent has a limit of its own.
-            exchange.answer("notice", exchange.has_sent_press)
+            exchange.answer("notice")
         return Verdict("commands", ", ".join(named))
     if is_open and (holds_orders or match.request(tenure.seat)):
         return _take_orders(exchange)

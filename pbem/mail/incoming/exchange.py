@@ -38,7 +38,8 @@ class Exchange:
     match: Match | None = None
     fingerprint: str | None = None
     said: list[str] = field(default_factory=list)
-    has_sent_press: bool = False
+    # Something was done that has a limit of its own, so its answer need not count against the cap.
+    earned: bool = False
 
     @property
     def person(self) -> Person:
@@ -118,7 +119,7 @@ class Exchange:
         """An answer goes to the sender only if the address is this person's."""
         ours = self.address is not None and self.address.person is self.person
         return outbox.Answering(
-            self.letter.sender if ours else None, self.letter.message_id, earned
+            self.letter.sender if ours else None, self.letter.message_id, earned or self.earned
         )
 
     def answer(

@@ -76,7 +76,9 @@ def moderate(exchange: Exchange, typed: str) -> None:
     if exchange.match and exchange.match.game is match.game:
         match = exchange.match
     moderator = moderators.Moderator.of(match, exchange.person)
-    exchange.said += moderation.act(match, moderator, numbered[2] if numbered else typed)
+    act = numbered[2] if numbered else typed
+    exchange.said += moderation.act(match, moderator, act)
+    exchange.earned |= not act.lower().startswith("help")
 
 
 def show_desk(exchange: Exchange, _: str) -> None:

@@ -68,6 +68,7 @@ def carry_out(exchange: Exchange, handlers: dict[str, Handler]) -> None:
                 handlers[command](exchange, argument)
         except Refusal as refusal:
             said = "cancel" if command == "withdraw" else command
+            said = plain(f"{said} {argument}", 60) if command in ("mod", "campaign") else said
             exchange.said.append(f'"{said}" was not done. {refusal}')
 
 

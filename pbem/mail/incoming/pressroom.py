@@ -25,7 +25,7 @@ def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
     text = press.check(match, tenure, parties, text)
     if not press.reads_as_order(match, tenure, text):
         exchange.said.append(press.send(match, tenure, parties, text))
-        exchange.has_sent_press = True
+        exchange.earned = True
         if sent_too := next(filter(commands.is_command, text.splitlines()[1:]), None):
             exchange.said.append(
                 f'The line "{sent_too[:60]}" went with it, and was not taken as a command. '
@@ -79,5 +79,5 @@ def converse(exchange: Exchange) -> Verdict:
         others = [faction for faction in answered.parties if faction != tenure.seat.faction]
         readers = "the " * bool(others) + press.title(match, others)
         exchange.said.append(f"A reply to this mail is press to {readers}, and never an order.")
-        exchange.answer("notice", exchange.has_sent_press, token, **thread)
+        exchange.answer("notice", token=token, **thread)
     return Verdict(outcome, "a reply to press")
