@@ -10,6 +10,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from random import Random
 
 from engine import Pace, default_pack, read_pack
@@ -21,12 +22,18 @@ from engine.view import View
 from pbem.cli.simulate import outcomes
 
 CORES = os.cpu_count() or 1
+SEEDS = (11, 12, 13, 14)
 
 
 def games(
     bots: str, count: int, pace: Pace = Pace.POSTAL, pack: Pack | None = None
 ) -> list[Outcome]:
-    return list(outcomes(pack or default_pack(), bots.split(), pace, 2, count, CORES))
+    """From several seeds, so that the pack cannot be fitted to the luck of one."""
+    each = (
+        outcomes(pack or default_pack(), bots.split(), pace, seed, count // len(SEEDS), CORES)
+        for seed in SEEDS
+    )
+    return list(chain.from_iterable(each))
 
 
 def share(wins: int, count: int) -> str:
@@ -87,9 +94,9 @@ def balance() -> None:
     }
     for bot in ("steady", "random"):
         for name, text in packs.items():
-            results = games(f"{bot} " * 4, 1000, pack=read_pack(text))
+            results = games(f"{bot} " * 4, 4000, pack=read_pack(text))
             wins = Counter(faction for result in results for faction in result.winners)
-            shares = (f"{key} {share(wins[key], 1000)}" for key in default_pack().factions)
+            shares = (f"{key} {share(wins[key], 4000)}" for key in default_pack().factions)
             print(f"{bot}, {name}: {', '.join(shares)}", flush=True)
 
 

@@ -38,7 +38,9 @@ def system_clock() -> datetime:
 
 def read_span(text: str) -> timedelta:
     """`24h`, `3 days`, `1d 12h`, or `0`."""
-    rest, seconds = text.strip().lower(), 0.0
+    if not text.strip():
+        raise Refusal("Say for how long, like 90m, 24h or 3d.")
+    rest, seconds = re.sub(r"^(?:an?|one) ", "1 ", text.strip().lower()), 0.0
     while part := _SPAN.match(rest):
         typed = _SHORT.get(part[2], part[2])
         units = [size for unit, size in _UNITS.items() if f"{unit}s".startswith(typed)]
@@ -46,7 +48,7 @@ def read_span(text: str) -> timedelta:
             break
         seconds += float(part[1]) * units[0]
         rest = rest[part.end() :]
-    if (rest and text.strip() != "0") or not text.strip():
+    if rest and text.strip() != "0":
         raise Refusal(f'"{text[:40]}" is not a length of time; write it like 90m, 24h or 3d.')
     if seconds > 366 * _UNITS["day"]:
         raise Refusal(f'"{text[:40]}" is more than a year; give a shorter time.')

@@ -11,7 +11,7 @@ from engine.decisions import DECISIONS, choosing, sheets
 from engine.decisions.base import Sheet
 from engine.orders.errors import Fault, Illegal, OrderError
 from engine.orders.reader import Reading, Written
-from engine.orders.types import Ahead, If, Order, Pass, Plan, Ship, Slot, When
+from engine.orders.types import Ahead, If, Move, Order, Pass, Plan, Ship, Slot, When
 from engine.state import Phase
 from engine.traits import Effect, Trait
 from engine.view import View
@@ -143,6 +143,9 @@ def _check_possible(view: View, slot: Slot, order: Order, round: int | None) -> 
         way, other = (Trait.SHIPS, "deploy") if order.to else (Trait.DEPLOYS, "ship")
         if not view.has(way):
             raise Illegal(order, f'Your faction brings forces in with "{other}"', "6.4")
+    total = view.setting.factions[view.me].forces
+    if isinstance(order, Ship | Move) and (order.count or 0) > total:
+        raise Illegal(order, f"Your faction has {total} forces in all", None)
     own = {None, *view.setting.factions[view.me].leaders, *view.pack.battle_cards}
     if isinstance(order, Plan) and order.leader not in own:
         raise Illegal(order, f"{order.leader} is not one of your leaders", "7.7")

@@ -46,6 +46,9 @@ def _clause(grammar: Grammar, words: Words) -> Clause:
     words, least, negated = _comparison(tuple(word for word in words if word not in _NOT))
     if "or" in words:
         raise Unreadable('For "or", give the second case its own "else if".')
+    counted = words[1:2] if words[:1] in (("i",), (Part.DIAL,)) else words[:1]
+    if least is None and counted and (count := number(counted[0])) is not None:
+        raise Unreadable(f'Say "{count} or more" or "{count} or less".')
     if words[-1:] == ("empty",):
         words = ("nobody", "in", *words[:-1])
     if words[:1] == ("nobody",):

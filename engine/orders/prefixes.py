@@ -48,6 +48,10 @@ def with_rounds_named(text: str, now: int) -> str:
     return _ROUND.sub(lambda found: meanings.get(int(found[1]), f"{found[0]}\n"), text)
 
 
+def names_round(line: str) -> bool:
+    return _ROUND.match(line) is not None
+
+
 def segments(
     names: Vocabulary, lines: list[str], read_plain: ReadPlain
 ) -> Iterator[str | tuple[If | Ahead, str]]:
@@ -140,6 +144,7 @@ def _runs(names: Vocabulary, lines: list[str], at: int) -> tuple[list[str], list
             (gap and not (heads or _ELSE.match(line) or (spaced and new_order)))
             or (_STARTS.match(line) and (not goes_on or above.endswith(";")))
             or (new_order and not (block or goes_on))
+            or names_round(line)
         ):
             break
         if len(runs) == _MOST_LINES or len(runs[-1]) + len(line) + 2 > _LONGEST:

@@ -24,6 +24,10 @@ _STRAY = (
     "This seems to say when your orders count, and I cannot tell which. Put it on one line with "
     'them, as in "next round: buy 1" or "if Harkonnen in Carthag: ... else ...".'
 )
+_OTHER_ROUND = (
+    'Orders can be for this round, or after "next round:" for the next, and for no other. '
+    'One that begins with "always" counts in every round.'
+)
 _SECOND_THOUGHT = "This seems to change an order above it. Write that order as you now mean it."
 _QUESTION = "This is a question. If you mean it as an order, leave the question mark out."
 _MOST_WRAPS = 4
@@ -79,8 +83,13 @@ def read_orders(setting: Setting, text: str) -> Reading:
             raise OrderError(Fault.UNREADABLE, reading.written[MOST_ORDERS].line, _TOO_MANY_ORDERS)
     for line in reading.talk if reading.written else ():
         if prefixes.is_heading(names, line):
-            raise OrderError(Fault.UNREADABLE, line[:300], _STRAY)
+            raise _stray(line)
     return reading
+
+
+def _stray(heading: str) -> OrderError:
+    message = _OTHER_ROUND if prefixes.names_round(heading) else _STRAY
+    return OrderError(Fault.UNREADABLE, heading[:300], message)
 
 
 def _only_orders(names: Vocabulary, text: str) -> list[Order]:
@@ -100,7 +109,7 @@ def _read_plain(names: Vocabulary, text: str) -> Reading:
         for length in range(len(runs), 0, -1):
             if statement := _parse(names, runs[length - 1]):
                 if above and hedges(above):
-                    raise OrderError(Fault.UNREADABLE, above[:300], _STRAY)
+                    raise _stray(above)
                 statements.append((statement, runs[length - 1]))
                 at, above = at + length, ""
                 below_order = words_of(runs[length - 1])[-1] not in _THANKS

@@ -1,6 +1,7 @@
 """In turn order, each faction may ship once, then move once (rule 6.1)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from engine.decisions import choosing
@@ -51,7 +52,8 @@ def ship(table: Table, view: View, orders: Sequence[Order]) -> None:
         try:
             place, count, cost = landing(view, each, free)
         except Illegal as refusal:
-            table.fail(view.me, refusal.order, refusal.reason)
+            # Without its fallback, which may yet land.
+            table.fail(view.me, replace(each, otherwise=None), refusal.reason)
             continue
         if not count:
             return

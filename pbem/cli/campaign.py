@@ -177,6 +177,8 @@ def show(campaign_id: int) -> None:
 @json_option
 def show_standings(campaign_id: int, season: int | None, spreadsheet: bool, as_json: bool) -> None:
     """Show the standings."""
+    if spreadsheet and as_json:
+        raise click.UsageError("Give --csv or --json, not both.")
     with _reading(campaign_id) as series:
         season = series.season(season)
         if spreadsheet:

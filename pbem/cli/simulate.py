@@ -72,7 +72,8 @@ def simulate(
     most = min(MOST_PLAYERS, len(pack.factions))
     if not 2 <= len(names) <= most or not set(names) <= set(BOTS):
         cause = f"give 2 to {most} of {', '.join(BOTS)}, with commas between"
-        raise click.BadParameter(cause, param_hint="--bots")
+        unknown = "".join(f'"{name}" is no bot; ' for name in names if name not in BOTS)
+        raise click.BadParameter(unknown + cause, param_hint="--bots")
     began = time.perf_counter()
     played = outcomes(pack, names, Pace(pace), seed, games, jobs or os.cpu_count() or 1)
     with click.progressbar(played, games, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:

@@ -80,7 +80,9 @@ def take_vacation(match: Match, tenure: Tenure, span: timedelta) -> str:
     tenure.away_until = now + span if span else None
     if not span:
         history.announce(match, f"The {name} are back from vacation.")
-        return f"{match.game.name}: your vacation is over."
+        stays = " The deadline stays where it is." * (request is not None)
+        unused = span_text(vacation_left(match, tenure))
+        return f"{match.game.name}: your vacation is over, with {unused} left.{stays}"
     until = time_text(now + span, match.terms.time_zone)
     history.announce(match, f"The {name} are on vacation until {until}.")
     if awaited and wait.deadline_at:

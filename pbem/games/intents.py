@@ -1,5 +1,6 @@
 """Keeping a player's orders ahead and standing orders, which are as secret as their hand."""
 
+import re
 from collections.abc import Sequence
 
 from sqlalchemy import select
@@ -14,6 +15,9 @@ from pbem.games.match import Match
 from pbem.store.models import StoredIntent, Tenure
 
 MOST_KEPT = 30
+_BETWEEN = re.compile(r",? (?:and|&) |, ?|(?<=\d) (?=#?\d)")
+_FILLER = ("my", "the", "order", "orders", "please")
+_STANDS = ' Orders for the open decision are not among them: "cancel" alone withdraws those.'
 
 
 def kept(match: Match, tenure: Tenure) -> Sequence[StoredIntent]:
@@ -59,18 +63,40 @@ def keep(match: Match, tenure: Tenure, given: Sequence[Intent], written: list[fl
         )
 
 
-def withdraw(match: Match, tenure: Tenure, which: str) -> str:
-    """`which` is a number from the list, a slot such as `buy`, or `all`."""
-    which = which.lower().removeprefix("always ").removeprefix("order ").lstrip("#")
-    rows = [row for row in kept(match, tenure) if which in ("all", row.slot, str(row.number))]
-    if not rows:
-        now = f' To take back what you ordered for now, write "pass {which}".' * (
-            which in set(Slot)
-        )
-        raise Refusal(f'You have no order ahead that "{which}" names. "status" lists them.{now}')
-    for row in rows:
+def withdraw(match: Match, tenure: Tenure, typed: str) -> str:
+    """`typed` names numbers from the list, slots such as `buy`, or `all`. All go, or none."""
+    rows, typed = kept(match, tenure), typed.lower()
+    request = match.request(tenure.seat)
+    stands = _STANDS if request and request.answered_at else ""
+    chosen: dict[StoredIntent, None] = {}
+    for which in [typed] if typed.startswith("always") else _BETWEEN.split(typed):
+        named = [row for row in rows if _is_named(row, which)]
+        if not named:
+            now = f' To take back what you ordered for now, write "pass {which}".'
+            raise Refusal(
+                f'You have no order ahead that "{which}" names. "status" lists them, with the '
+                f"numbers that cancel them.{now if which in set(Slot) else stands}"
+            )
+        chosen |= dict.fromkeys(named)
+    for row in chosen:
         match.work.db.delete(row)
-    return "Cancelled: " + "; ".join(f'"{_read(match, row)}"' for row in rows) + "."
+    cancelled = "; ".join(f'"{_read(match, row)}"' for row in chosen)
+    return f"Cancelled: {cancelled}.{stands * ('all' in typed.split())}"
+
+
+def _is_named(row: StoredIntent, which: str) -> bool:
+    words = [word for word in re.findall(r"\w+", which) if word not in _FILLER]
+    words = words[1:] if words[:1] == ["all"] and words[1:] else words
+    match words:
+        case ["always" | "standing"]:
+            return row.round is None
+        case ["always" | "standing", "pass", slot, *_] | ["always" | "standing", slot, *_]:
+            return row.round is None and row.slot == slot
+        case ["ahead"]:
+            return row.round is not None
+        case [word]:
+            return word in ("all", row.slot, str(row.number))
+    return False
 
 
 def void(match: Match) -> None:

@@ -269,7 +269,7 @@ def test_a_round_may_be_named_as_the_list_of_orders_ahead_names_it(game):
 
     assert orders(f"Round {now}\n{SHIP}") == orders(f"round {now}: {SHIP}") == SHIP
     assert orders(f"round {now + 1}: {SHIP}") == f"next round: {SHIP}"
-    with pytest.raises(OrderError, match="when your orders count"):
+    with pytest.raises(OrderError, match="and for no other"):
         orders(f"round {now + 2}: {SHIP}")
 
 

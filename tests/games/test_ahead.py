@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from engine.record import verify
-from pbem.games import export, overview
+from pbem.games import export, intents, overview
 from pbem.store.models import Wait
 from tests.club import ANN, BOB, CAT, flat
 
@@ -143,3 +143,62 @@ def seen_by_others(club, early, by_hand):
 def test_orders_ahead_show_to_nobody_else(make_club, early, by_hand):
     plain = seen_by_others(make_club(), "", "deploy 3; pass move")
     assert seen_by_others(make_club(), early, by_hand) == plain
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [
+        ("cancel 1 and 3", [2]),
+        ("cancel 1, 2", [3]),
+        ("cancel #1 #2", [3]),
+        ("cancel ask and buy", []),
+        ("cancel always buy 0", [1, 3]),
+        ("Stop always ask weapon.", [2, 3]),
+        ("cancel always", [3]),
+        ("please cancel all my standing orders", [3]),
+        ("cancel my orders ahead", [1, 2]),
+    ],
+)
+def test_the_ways_to_name_what_is_cancelled(club, line, left):
+    club.begin()
+    club.reply(ANN, "always ask weapon\nalways buy 0\nnext round: buy 2")
+    assert "Cancelled: " in club.reply(ANN, line).text
+    with club.match() as match:
+        assert [row.number for row in intents.kept(match, match.players[0])] == left
+
+
+def test_a_command_that_nearly_reads_is_refused_and_not_taken_for_talk(club):
+    club.begin()
+    club.reply(ANN, "always ask weapon")
+    for line in ("cancel 1 and 9", "cancel the big one", "vacation next week", "extend"):
+        receipt = flat(club.reply(ANN, f"buy 1\n{line}"))
+        assert "was not done" in receipt and "for talk" not in receipt, line
+        assert "always ask weapon" in receipt
+    assert "you are away until" in flat(club.reply(ANN, "vacation for a day"))
+    assert "deadline stays" in flat(club.reply(ANN, "vacation off"))
+
+
+def test_an_order_behind_cancel_is_not_swallowed(club):
+    club.begin()
+    assert "could not use" in flat(club.reply(ANN, "cancel that and buy 2"))
+
+
+def test_cancelling_all_says_that_the_open_decision_stands(club):
+    club.begin()
+    club.reply(ANN, "buy 1\nnext round: buy 2")
+    assert '"cancel" alone withdraws those' in flat(club.reply(ANN, "cancel all"))
+    assert club.sealed()["buy"] == "buy 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("round 3: buy 1", "and for no other"),
+        ("next round: buy 0\nround 3: buy 1", "and for no other"),
+        ("if I have 6 spice: buy 1", '"6 or more" or "6 or less"'),
+        ("ship 30 to Carthag", "20 forces in all"),
+    ],
+)
+def test_a_refused_order_ahead_names_its_cause(club, text, cause):
+    club.begin()
+    assert cause in flat(club.reply(ANN, text))

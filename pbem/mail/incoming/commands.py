@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.orders.types import Slot
 from engine.orders.words import tidy
 from pbem.mail.reading.orderlike import is_certainly_order
 
 _ASKING = "status help hint"
-_ALONE = "wait go reset resign unsubscribe pause resume games desk"
+_ALONE = "go reset resign unsubscribe pause resume games desk"
 _PATTERNS = {
     **{word: rf"(?:please )?{word}(?:,? please)?\??" for word in _ASKING.split()},
+    "wait": r"(?:please )?wait(?:,? please)?",
     **{word: word for word in _ALONE.split()},
     "cancel": r"(?:please )?cancel(?: that| my orders?)?(?:,? please)?",
     "agree": r"(?:I )?agreed?",
@@ -21,9 +21,13 @@ _PATTERNS = {
     "name": r"my name is (.{1,60})",
     "add address": r"add address:? (\S+)",
     "remove address": r"remove address:? (\S+)",
-    "vacation": r"vacation:? (\d.{0,20}|off|(?:until|till|from) .{1,30})",
-    "extend": r"extend:?(?: by)? (\d.{0,20})",
-    "withdraw": rf"cancel:? (all|(?:order |#)?\d{{1,4}}|(?:always )?(?:{'|'.join(Slot)}))",
+    # These three take in near misses, to refuse them: left as talk, they would pass unnoticed.
+    "vacation": r"vacation:?(?: (?:for )?"
+    r"(\d.{0,20}|off|on|(?:until|till|from|an?|one|two|three|next|this) .{1,30}))?",
+    "extend": r"extend:?(?: (?:the )?deadline)?(?: (?:by |for )?"
+    r"(\d.{0,20}|(?:until|till|to|an?|one|two|three) .{1,20}))?",
+    "withdraw": r"(?:please )?(?:cancel:?|stop(?= always\b)) "
+    r"(always\b.{0,80}|(?:[#\d, ]|and|&)+|[^\s,;:.]+(?: [^\s,;:.]+){0,5})",
     "mute": r"mute:? (\S+(?: \S+)?)",
     "unmute": r"unmute:? (\S+(?: \S+)?)",
     "substitute": r"substitute:? (on|off)",
@@ -120,8 +124,17 @@ def _unwrapped(lines: list[str]) -> list[str]:
 def _command(line: str) -> Command | None:
     for name, pattern in _COMMANDS.items():
         if found := pattern.fullmatch(line):
+            if name == "withdraw" and _holds_new_order(found[1]):
+                return None
             return Command(name, (found[1] or "") if pattern.groups else "")
     return None
+
+
+def _holds_new_order(cancelled: str) -> bool:
+    """As in "cancel that and ship 4 to Carthag", which the order reader must see."""
+    return not cancelled.lower().startswith("always") and is_certainly_order(
+        f"cancel the {cancelled}"
+    )
 
 
 def is_command(line: str) -> bool:

@@ -42,7 +42,12 @@ def converse(exchange: Exchange) -> Verdict:
     if campaign_id := campaign_of(exchange.token):
         return campaigns.answer(exchange, campaign_id, not _is_yes(exchange.typed.rest))
     understood = sensitive or set(named) & set(personal.HARMLESS)
-    if not understood:
+    if not understood and not reachability.live_games(exchange.work, exchange.person):
+        exchange.said.append(
+            'Nothing was changed: you have no seat in a game that is running. Reply "games" to '
+            'see those that you could join, or "help" for what else I understand.'
+        )
+    elif not understood:
         exchange.said.append(
             "Nothing was changed: this mail answers no prompt, so I cannot tell which "
             'game it is for. Answer the newest mail of your game. Reply "status" to get it '
