@@ -146,6 +146,13 @@ def test_a_blocked_shipment_keeps_spice_and_cards_and_cancels_its_move():
     assert "Atreides" not in " ".join(news(game.setting, turn.events, "harkonnen"))
 
 
+def test_a_fallback_that_landed_is_not_told_as_failed():
+    _, turn = race_for_carthag("ship 2 to Carthag else ship 3 to Arrakeen")
+    assert [each["order"] for each in facts(turn.events, Kind.ORDER_FAILED)] == [
+        "ship 2 to Carthag"
+    ]
+
+
 def test_else_takes_over_from_a_blocked_shipment_and_its_move():
     game, _ = race_for_carthag(
         "ship 4 to Carthag else ship 3 to Arrakeen\n"
