@@ -52,6 +52,9 @@ class SmtpDoor(Controller):
             socket.create_server(address, family=family).close()
             self.start()
         except OSError as error:
+            # Left to the garbage collector, the unused loop can print a traceback at exit.
+            if not self.loop.is_running():
+                self.loop.close()
             setting = f"PBEM_{self.name.upper()}_LISTEN"
             cause = f"Cannot listen on {self.listen} ({error.strerror})"
             raise Refusal(f"{cause}. Stop what is there, or change {setting}.") from None

@@ -126,3 +126,10 @@ def test_only_an_open_door_counts_as_read(club):
 def test_a_port_in_use_names_its_setting(club):
     with opened(club, "smtp") as door, pytest.raises(Refusal, match="PBEM_LMTP_LISTEN"):
         SmtpDoor(club.service, "lmtp", door.listen).open()
+
+
+def test_a_door_that_cannot_listen_leaves_no_loop_open(club):
+    door = SmtpDoor(club.service, "smtp", f"{LOOPBACK}:{club.office.port}")
+    with pytest.raises(Refusal):
+        door.open()
+    assert door.loop.is_closed()
