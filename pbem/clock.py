@@ -70,9 +70,12 @@ def time_text(moment: datetime, zone: str) -> str:
     return f"{local:%A} {local.day} {local:%B, %H:%M} {name if name.isalpha() else 'UTC' + name}"
 
 
+def left_text(moment: datetime, now: datetime) -> str:
+    return f"in {span_text(moment - now)}" if moment > now else "now past"
+
+
 def due_text(moment: datetime, zone: str, now: datetime) -> str:
-    ahead = f"in {span_text(moment - now)}" if moment > now else "now past"
-    return f"{time_text(moment, zone)} ({ahead})"
+    return f"{time_text(moment, zone)} ({left_text(moment, now)})"
 
 
 @cache

@@ -18,10 +18,9 @@ from pbem.mail.outgoing.mime import to_bytes
 from pbem.mail.outgoing.relay import Deferred, Rejected, SmtpRelay
 from pbem.mail.reading import read_letter
 from pbem.service import Service
-from pbem.settings import Settings, unknown_settings
+from pbem.settings import LOCAL_HOSTS, Settings, unknown_settings
 from pbem.store.models import Inbound
 
-_LOCAL = ("localhost", "127.0.0.1", "::1")
 _NO_PLUS = "Mail to a plus address does not come back. Set PBEM_PLUS_ADDRESSING=false."
 
 
@@ -61,7 +60,7 @@ def _settings(settings: Settings) -> Iterator[Finding]:
     yield from (Finding("FIX", "settings", text) for text in unknown_settings())
     if settings.relay_host and settings.domain == "localhost":
         yield Finding("FIX", "settings", "Set PBEM_ADDRESS to the mailbox that gets the replies.")
-    if settings.relay_host and urlsplit(settings.base_url).hostname in _LOCAL:
+    if settings.relay_host and urlsplit(settings.base_url).hostname in LOCAL_HOSTS:
         text = 'Links in mail work only on this machine. Set PBEM_BASE_URL to your site, or "off".'
         yield Finding("note", "settings", text)
     if not settings.operator:
@@ -135,14 +134,13 @@ def _round_trip(service: Service, patience: float) -> Finding:
 
 def _open_doors(service: Service, opened: ExitStack) -> ImapDoor | None:
     settings = service.settings
-    for name, listen in (("smtp", settings.smtp_listen), ("lmtp", settings.lmtp_listen)):
-        if listen != "off":
-            door = SmtpDoor(service, name, listen)
-            try:
-                door.open()
-            except Refusal:
-                continue  # the running service holds the port, and will store the probe
-            opened.callback(door.stop)
+    for name, listen in settings.listeners.items():
+        door = SmtpDoor(service, name, listen)
+        try:
+            door.open()
+        except Refusal:
+            continue  # the running service holds the port, and will store the probe
+        opened.callback(door.stop)
     if not settings.imap_host:
         return None
     imap = ImapDoor(service)

@@ -18,7 +18,7 @@ from pbem.operations.production import production_faults
 
 TOKEN_LENGTH = 20
 Security = Literal["starttls", "tls", "none"]
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 def _address(text: str) -> str:
@@ -115,7 +115,7 @@ class Settings(BaseSettings):
                 raise ValueError(
                     f"PBEM_{door}_HOST: give the name alone; PBEM_{door}_PORT has the port"
                 )
-            if host and user and security == "none" and host not in _LOOPBACK:
+            if host and user and security == "none" and host not in LOCAL_HOSTS:
                 raise ValueError(f"PBEM_{door}_SECURITY: a password needs starttls or tls")
         if self.ca_file and not self.ca_file.is_file():
             raise ValueError(f"PBEM_CA_FILE: there is no file {self.ca_file}")
@@ -132,10 +132,15 @@ class Settings(BaseSettings):
         return self.address.partition("@")[2]
 
     @property
+    def listeners(self) -> dict[str, str]:
+        """The doors that listen for mail, and where."""
+        both = {"smtp": self.smtp_listen, "lmtp": self.lmtp_listen}
+        return {name: listen for name, listen in both.items() if listen != "off"}
+
+    @property
     def doors(self) -> list[str]:
         """The doors that must have been read after a deadline before anyone is defaulted."""
-        open_ = {"smtp": self.smtp_listen != "off", "lmtp": self.lmtp_listen != "off"}
-        return [name for name, on in {**open_, "imap": self.imap_host}.items() if on]
+        return [*self.listeners, "imap"] if self.imap_host else [*self.listeners]
 
     def link(self, path: str) -> str | None:
         """None for a host with no web address."""

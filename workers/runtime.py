@@ -124,12 +124,11 @@ class Runtime:
 
     def _start_mail(self) -> None:
         settings = self.settings
-        for name, listen in (("smtp", settings.smtp_listen), ("lmtp", settings.lmtp_listen)):
-            if listen != "off":
-                door = SmtpDoor(self.service, name, listen)
-                door.open()
-                self._stack.callback(door.stop)
-                self._every(settings.sweep_seconds, f"{name} door", door.poll)
+        for name, listen in settings.listeners.items():
+            door = SmtpDoor(self.service, name, listen)
+            door.open()
+            self._stack.callback(door.stop)
+            self._every(settings.sweep_seconds, f"{name} door", door.poll)
         if settings.imap_host:
             imap = ImapDoor(self.service)
             self._stack.callback(imap.stop)

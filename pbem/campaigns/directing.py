@@ -16,9 +16,9 @@ from pbem.campaigns.statutes import amended, read_statutes
 from pbem.clock import read_span, time_text
 from pbem.errors import Refusal
 from pbem.games import history, people
-from pbem.games.creation import store_pack
 from pbem.games.limits import Limit
 from pbem.games.match import Match
+from pbem.games.packs import store_pack
 from pbem.service import Work
 from pbem.store.models import Campaign, Member, Membership, Person, Round, Stage
 

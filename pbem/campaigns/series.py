@@ -5,15 +5,21 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-import engine
 from engine.pack import Pack
 from pbem.campaigns.statutes import Statutes, read_statutes
 from pbem.errors import Refusal
 from pbem.games import people
+from pbem.games.packs import stored_pack
 from pbem.service import Job, Work
-from pbem.store.models import Campaign, Member, Membership, Person, Round, Stage, StoredPack
-
-_LARGEST_ID = 2**31 - 1
+from pbem.store.models import (
+    LARGEST_ID,
+    Campaign,
+    Member,
+    Membership,
+    Person,
+    Round,
+    Stage,
+)
 
 
 class Series:
@@ -23,7 +29,7 @@ class Series:
 
     @classmethod
     def read(cls, work: Work, campaign_id: int) -> "Series":
-        found = work.db.get(Campaign, campaign_id) if 0 < campaign_id <= _LARGEST_ID else None
+        found = work.db.get(Campaign, campaign_id) if 0 < campaign_id <= LARGEST_ID else None
         return cls._found(work, campaign_id, found)
 
     @classmethod
@@ -32,7 +38,7 @@ class Series:
         query = select(Campaign).where(Campaign.id == campaign_id).with_for_update(key_share=True)
         fresh = query.execution_options(populate_existing=True)
         return cls._found(
-            work, campaign_id, 0 < campaign_id <= _LARGEST_ID and work.db.scalar(fresh)
+            work, campaign_id, 0 < campaign_id <= LARGEST_ID and work.db.scalar(fresh)
         )
 
     @classmethod
@@ -43,8 +49,7 @@ class Series:
 
     @cached_property
     def pack(self) -> Pack:
-        query = select(StoredPack.source).where(StoredPack.digest == self.campaign.pack_digest)
-        return engine.read_pack(self.work.db.scalars(query).one())
+        return stored_pack(self.work, self.campaign.pack_digest)
 
     @cached_property
     def statutes(self) -> Statutes:

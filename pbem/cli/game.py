@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 from sqlalchemy import select
 
-from engine.report import briefing
 from pbem.cli import LazyGroup
 from pbem.cli.context import open_service
 from pbem.cli.files import json_option
@@ -17,6 +16,7 @@ from pbem.errors import Refusal
 from pbem.games import export as exporting
 from pbem.games import history, overview
 from pbem.games.match import Match
+from pbem.games.moderators import secret_lines
 from pbem.store.models import Game
 
 game = LazyGroup(
@@ -87,9 +87,7 @@ def show(game_id: int, secrets: bool, as_json: bool) -> None:
         click.echo("\n".join(["", *told[-20:], "", *position_lines(match.view(None))]))
         if secrets:
             exporting.reveal(match, "every faction's secrets")
-            for seat in match.game.seats:
-                for title, lines in briefing.secrets(match.view(seat)):
-                    hidden.append(f"{match.name(seat)}, {title.lower()}: {'; '.join(lines)}")
+            hidden = secret_lines(match)
     # Only once the notice is committed: a pipe that closes early must not undo it.
     for line in hidden:
         click.echo(line)

@@ -12,10 +12,10 @@ from pbem.games import alerts
 from pbem.mail import doors
 from pbem.mail.reading import MAX_BYTES
 from pbem.service import Job
-from pbem.store.models import Inbound, Outbound
+from pbem.store.models import LARGEST_ID, Inbound, Outbound
 
 _TRY_AGAIN = 75  # EX_TEMPFAIL: a mail server keeps the mail, where another status would bounce it
-NUMBER = click.IntRange(1, 2**31 - 1)
+NUMBER = click.IntRange(1, LARGEST_ID)
 
 
 @click.command()

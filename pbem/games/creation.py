@@ -1,11 +1,8 @@
 """Making a game and its seats."""
 
-import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-
-from sqlalchemy import select
 
 from engine import Options, Pace, default_pack
 from engine.bots import BOTS
@@ -18,10 +15,10 @@ from pbem.addresses import Mailbox, plain, read_mailbox
 from pbem.errors import Refusal
 from pbem.games import invitations, people, seats, tokens
 from pbem.games.match import Match
+from pbem.games.packs import store_pack
 from pbem.games.terms import Terms
 from pbem.service import Work
-from pbem.store.models import Game, Person, Seat, Status, StoredPack
-from pbem.store.racing import add_if_missing
+from pbem.store.models import Game, Person, Seat, Status
 
 LONGEST_NAME = 60
 
@@ -124,10 +121,3 @@ def _draw_factions(proposal: Proposal) -> list[str]:
     free = [key for key in offered if key not in picked]
     secrets.SystemRandom().shuffle(free)
     return [entrant.faction or free.pop() for entrant in entrants]
-
-
-def store_pack(work: Work, pack: Pack) -> str:
-    digest = hashlib.sha256(pack.source.encode()).hexdigest()
-    if not work.db.scalar(select(StoredPack.id).where(StoredPack.digest == digest)):
-        add_if_missing(work.db, StoredPack, digest=digest, source=pack.source)
-    return digest

@@ -13,7 +13,7 @@ from pbem.games import alerts, overview, people, press, tokens
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
 from pbem.service import Work
-from pbem.store.models import Alert, Game, Inbound, Person, Purpose, Status, Wait
+from pbem.store.models import LARGEST_ID, Alert, Game, Inbound, Person, Purpose, Status, Wait
 
 _MOST = 50
 _RECENT = timedelta(days=1)
@@ -112,7 +112,7 @@ def _unread_mail(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
 
 def dismiss(work: Work, person: Person | None, alert_id: int) -> None:
     query = select(Alert).outerjoin(Game).where(Alert.id == alert_id, _theirs(work, person))
-    alert = work.db.scalar(query) if 0 < alert_id < 2**31 else None
+    alert = work.db.scalar(query) if 0 < alert_id <= LARGEST_ID else None
     if alert is None or _is_withheld(work, person, alert):
         raise Refusal(f"There is no item {alert_id} on your desk.")
     alert.cleared_at = work.now

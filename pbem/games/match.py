@@ -9,13 +9,20 @@ from engine.pack import Pack
 from engine.setting import Setting
 from engine.view import View
 from pbem.errors import Refusal
+from pbem.games.packs import stored_pack
 from pbem.games.terms import Terms
 from pbem.service import Job, Work
-from pbem.store.models import Game, Person, Request, Seat, StoredPack, Tenure, Token, Wait
+from pbem.store.models import (
+    LARGEST_ID,
+    Game,
+    Person,
+    Request,
+    Seat,
+    Tenure,
+    Token,
+    Wait,
+)
 
-# A stored pack never changes, so its digest can stand for it for as long as we run.
-_PACKS: dict[str, Pack] = {}
-_LARGEST_ID = 2**31 - 1
 _LOCKING = select(Game).with_for_update(key_share=True).execution_options(populate_existing=True)
 _GAME_OF_TOKEN = _LOCKING.where(
     Game.id == select(Token.game_id).where(Token.value == bindparam("value")).scalar_subquery()
@@ -30,13 +37,13 @@ class Match:
 
     @classmethod
     def read(cls, work: Work, game_id: int) -> "Match":
-        return cls._found(work, game_id, 0 < game_id <= _LARGEST_ID and work.db.get(Game, game_id))
+        return cls._found(work, game_id, 0 < game_id <= LARGEST_ID and work.db.get(Game, game_id))
 
     @classmethod
     def lock(cls, work: Work, game_id: int) -> "Match":
         """Become the game's one writer. Load its seats and requests only after this."""
         fresh = _LOCKING.where(Game.id == game_id)
-        return cls._found(work, game_id, 0 < game_id <= _LARGEST_ID and work.db.scalar(fresh))
+        return cls._found(work, game_id, 0 < game_id <= LARGEST_ID and work.db.scalar(fresh))
 
     @classmethod
     def lock_by_token(cls, work: Work, value: str) -> "Match | None":
@@ -51,11 +58,7 @@ class Match:
 
     @cached_property
     def pack(self) -> Pack:
-        digest = self.game.pack_digest
-        if digest not in _PACKS:
-            query = select(StoredPack.source).where(StoredPack.digest == digest)
-            _PACKS[digest] = engine.read_pack(self.work.db.scalars(query).one())
-        return _PACKS[digest]
+        return stored_pack(self.work, self.game.pack_digest)
 
     @cached_property
     def terms(self) -> Terms:

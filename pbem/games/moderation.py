@@ -11,7 +11,6 @@ from sqlalchemy import select
 
 from engine import OrderError
 from engine.decisions import sheets
-from engine.report import briefing
 from pbem.addresses import plain
 from pbem.clock import read_span, span_text
 from pbem.errors import Refusal
@@ -31,7 +30,7 @@ from pbem.games import (
 from pbem.games.creation import read_entrant
 from pbem.games.limits import Limit
 from pbem.games.match import Match
-from pbem.games.moderators import Moderator, check_outsider, look, moderates
+from pbem.games.moderators import Moderator, check_outsider, look, moderates, secret_lines
 from pbem.mail.outgoing import outbox
 from pbem.mail.reading import Letter, read_letter
 from pbem.store.models import Inbound, Purpose, Tenure
@@ -235,13 +234,9 @@ class _Acts:
 
     def secrets(self, rest: str) -> list[str]:
         self.alone(rest)
-        views = [(self.match.name(seat), self.match.view(seat)) for seat in self.match.game.seats]
+        lines = secret_lines(self.match)
         look(self.match, self.moderator, "every faction's secrets")
-        return [
-            f"{name}, {title.lower()}: {'; '.join(lines)}"
-            for name, view in views
-            for title, lines in briefing.secrets(view)
-        ]
+        return lines
 
     def mail(self, rest: str) -> list[str]:
         """What was typed. The quote is left out: its links would let one act as the player."""

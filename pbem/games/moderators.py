@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from engine.report import briefing
 from pbem.errors import Refusal
 from pbem.games import history, people
 from pbem.games.match import Match
@@ -44,6 +45,15 @@ def moderates(match: Match, person: Person | None) -> bool:
     except Refusal:
         return False
     return True
+
+
+def secret_lines(match: Match) -> list[str]:
+    """Every faction's secrets. Whoever shows them must `look` first."""
+    return [
+        f"{match.name(seat)}, {title.lower()}: {'; '.join(lines)}"
+        for seat in match.game.seats
+        for title, lines in briefing.secrets(match.view(seat))
+    ]
 
 
 def look(match: Match, moderator: Moderator, what: str) -> None:

@@ -69,10 +69,9 @@ def open_request(match: Match, seat: Seat, stamp: Stamp) -> Request:
 
 @dataclass(frozen=True)
 class Taken:
-    """Whether a text held orders for `now`, and for `later`."""
+    """Whether a text held orders for `now`, and not only for later."""
 
     now: bool
-    later: bool
     notes: list[str]
 
 
@@ -88,7 +87,7 @@ def take(
     filled = _fill_from_standing(match, tenure, later, stamp)
     if reading.written and absences.welcome_back(match, tenure):
         notes.append("Welcome back: the seat is yours again.")
-    return Taken(bool(for_now.written) or filled, bool(later), notes)
+    return Taken(bool(for_now.written) or filled, notes)
 
 
 def _fill_from_standing(match: Match, tenure: Tenure, given: list[Intent], stamp: Stamp) -> bool:

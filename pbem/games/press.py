@@ -17,7 +17,7 @@ from pbem.games import alerts, moderators, people, tokens
 from pbem.games.limits import Limit
 from pbem.games.match import Match
 from pbem.mail.outgoing import outbox
-from pbem.store.models import Person, Press, Purpose, Status, Tenure
+from pbem.store.models import LARGEST_ID, Person, Press, Purpose, Status, Tenure
 
 LONGEST = 4000
 _A_DAY = Limit("pieces of press in one game", 60, timedelta(days=1))
@@ -114,16 +114,16 @@ def send(match: Match, tenure: Tenure, parties: Sequence[str], text: str) -> str
                 "readers": listed(["you", *map(match.setting.name, rest)])
                 if parties
                 else "everyone",
-                "replies_to": _the(match, [author, *rest] if parties else []),
+                "replies_to": readers_text(match, [author, *rest] if parties else []),
                 "lines": press.text.split("\n"),
             }
             about = {"game_id": match.game.id, "tenure": reader, "subject": str(press.id)}
             token = tokens.issue(work, Purpose.PRESS, reader.person, **about)
             outbox.to_player(match, reader, "press", context, token=token)
-    return f"Your press has gone to {_the(match, others)}."
+    return f"Your press has gone to {readers_text(match, others)}."
 
 
-def _the(match: Match, factions: Sequence[str]) -> str:
+def readers_text(match: Match, factions: Sequence[str]) -> str:
     return "the " * bool(factions) + title(match, factions)
 
 
@@ -173,7 +173,7 @@ def mute(match: Match, tenure: Tenure, faction: str, muted: bool) -> str:
 
 
 def find(match: Match, tenure: Tenure, press_id: int) -> Press:
-    press = match.work.db.get(Press, press_id) if 0 < press_id < 2**31 else None
+    press = match.work.db.get(Press, press_id) if 0 < press_id <= LARGEST_ID else None
     if press is None or press.game_id != match.game.id or not _readable(tenure, press):
         raise Refusal("You have had no such press.")
     return press

@@ -70,6 +70,7 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
 def _seat_data(work: Work, tenure: Tenure) -> dict[str, Any]:
     """What the seat ordered after they left it is not theirs to see."""
     match, faction, left = Match(work, tenure.seat.game), tenure.seat.faction, tenure.ended_at
+    rows = history.rows(match)
     written = work.db.scalars(select(Press).where(Press.tenure_id == tenure.id).order_by(Press.id))
     return {
         "id": match.game.id,
@@ -80,12 +81,10 @@ def _seat_data(work: Work, tenure: Tenure) -> dict[str, Any]:
         "press": [{"at": p.at.isoformat(), "parties": p.parties, "text": p.text} for p in written],
         "muted": tenure.muted,
         "orders_ahead": [text for _, text in intents.listing(match, tenure)],
-        "private_notices": [
-            row.notice for row in history.rows(match) if row.for_tenure_id == tenure.id
-        ],
+        "private_notices": [row.notice for row in rows if row.for_tenure_id == tenure.id],
         "orders": [
             entry
-            for row in history.rows(match)
+            for row in rows
             if tenure.started_at <= row.at and (left is None or row.at < left)
             for entry in row.entries or ()
             if entry["faction"] == faction

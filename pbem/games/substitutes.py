@@ -2,8 +2,8 @@
 
 from sqlalchemy import delete, select
 
-from pbem.games import people
 from pbem.games.match import Match
+from pbem.games.moderators import moderates
 from pbem.service import Work
 from pbem.store.models import Person, Substitute
 from pbem.store.racing import add_if_missing
@@ -28,11 +28,8 @@ def has_sat_in(match: Match, person: Person) -> bool:
 
 def next_for(match: Match) -> Person | None:
     """The longest waiting who can be reached, and knows nothing of this game."""
-    game = match.game
     for waiting in match.work.db.scalars(select(Substitute).order_by(Substitute.id).limit(200)):
         person = waiting.person
-        moderates = person.id in (game.moderator_id, game.campaign_moderator_id)
-        moderates = moderates or people.is_operator(match.work, person)
-        if person.mailbox and not moderates and not has_sat_in(match, person):
+        if person.mailbox and not moderates(match, person) and not has_sat_in(match, person):
             return person
     return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.report import briefing
 from engine.setting import Setting
-from pbem.clock import span_text, time_text
+from pbem.clock import left_text, span_text, time_text
 from pbem.games import deadlines, invitations, lobby, overview, seats
 from pbem.games.match import Match
 from pbem.store.models import Person, Status
@@ -46,8 +46,9 @@ class Card:
 
 
 def due(moment: datetime, zone: str, now: datetime) -> Due:
-    left = f"in {span_text(moment - now)}" if moment > now else "now past"
-    return Due(time_text(moment, zone), left, round((moment - now).total_seconds()))
+    return Due(
+        time_text(moment, zone), left_text(moment, now), round((moment - now).total_seconds())
+    )
 
 
 def card(match: Match, person: Person | None) -> Card:

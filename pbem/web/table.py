@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from engine import OrderError
 from engine.decisions import sheets
+from engine.decisions.base import Sheet
 from engine.report import briefing
 from engine.view import View
 from pbem import atlas
@@ -52,8 +53,9 @@ def table(match: Match, person: Person | None, outcome: Outcome, here: str) -> d
     }
     marks, links = Marks(), None
     if request and person:
-        draft = forms.fill(view, orders.sealed_sheet(match, request), outcome.given)
-        context |= _decision(match, request, draft, person.time_zone)
+        sealed = orders.sealed_sheet(match, request)
+        draft = forms.fill(view, sealed, outcome.given)
+        context |= _decision(match, request, sealed, draft, person.time_zone)
         if outcome.wants_hint and match.terms.hints:
             context["advice"] = bots.hint(match, request.seat)
         marks, links = draft.marks, _taps(draft, request.wait_id, here)
@@ -62,8 +64,10 @@ def table(match: Match, person: Person | None, outcome: Outcome, here: str) -> d
     return context | {"map": Markup(drawn), "taps": bool(links), "hint": marks.hint}
 
 
-def _decision(match: Match, request: Request, draft: Draft, zone: str) -> dict[str, Any]:
-    view, sealed = draft.view, orders.sealed_sheet(match, request)
+def _decision(
+    match: Match, request: Request, sealed: Sheet, draft: Draft, zone: str
+) -> dict[str, Any]:
+    view = draft.view
     try:
         notes = sheets.amend(view, {}, sheets.read(view, draft.text)).notes
     except OrderError as error:

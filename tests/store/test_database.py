@@ -11,8 +11,8 @@ from engine import default_pack
 from pbem.addresses import Mailbox
 from pbem.errors import Refusal
 from pbem.games import outages, people
-from pbem.games.creation import store_pack
 from pbem.games.match import Match
+from pbem.games.packs import store_pack
 from pbem.mail import doors
 from pbem.service import Service
 from pbem.store.database import REVISION, Database, alembic_config, read_url

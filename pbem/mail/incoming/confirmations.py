@@ -64,10 +64,8 @@ def ask_to_resign(exchange: Exchange) -> None:
 
 
 def ask_to_add_address(exchange: Exchange, typed: str) -> None:
-    accounts.ask_to_add_address(exchange.work, exchange.person, typed)
-    exchange.said.append(
-        f"Unless it is registered already, {read_address(typed)} is asked to confirm."
-    )
+    email = accounts.ask_to_add_address(exchange.work, exchange.person, typed)
+    exchange.said.append(f"Unless it is registered already, {email} is asked to confirm.")
 
 
 def converse(exchange: Exchange) -> Verdict:

@@ -77,7 +77,7 @@ def converse(exchange: Exchange) -> Verdict:
         # In the press thread and with its token, so that a further reply is press again.
         thread = press.thread_of(match, tenure, answered.parties)
         others = [faction for faction in answered.parties if faction != tenure.seat.faction]
-        readers = "the " * bool(others) + press.title(match, others)
+        readers = press.readers_text(match, others)
         exchange.said.append(f"A reply to this mail is press to {readers}, and never an order.")
         exchange.answer("notice", token=token, **thread)
     return Verdict(outcome, "a reply to press")

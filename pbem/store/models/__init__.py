@@ -1,7 +1,7 @@
 """The tables."""
 
 from pbem.store.models.accounts import Allowance, Credential, Grant, Listing
-from pbem.store.models.base import Row
+from pbem.store.models.base import LARGEST_ID, Row
 from pbem.store.models.campaigns import Campaign, Entry, Member, Membership, Rating, Round, Stage
 from pbem.store.models.games import (
     Game,
@@ -22,6 +22,7 @@ from pbem.store.models.mail import Alert, Chore, Door, Inbound, Outage, Outbound
 from pbem.store.models.people import Address, Person
 
 __all__ = [
+    "LARGEST_ID",
     "Address",
     "Alert",
     "Allowance",

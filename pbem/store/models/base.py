@@ -6,6 +6,9 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, DateTime, Dialect, Index, MetaData, Text, TypeDecorator, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+# PostgreSQL raises on a larger number, where it should find no row.
+LARGEST_ID = 2**31 - 1
+
 
 class Moment(TypeDecorator[datetime]):
     """Stored as UTC without a zone, which both databases compare alike."""
