@@ -48,6 +48,11 @@ def flat(mail):
     return " ".join(mail.text.split())
 
 
+def seeded(seed):
+    """A game that is created meanwhile gets this seed."""
+    return patch("secrets.token_hex", lambda _: f"{seed:064x}")
+
+
 class Club:
     """Players read plain text unless `html`, which saves drawing a map for every wait."""
 
@@ -106,7 +111,7 @@ class Club:
             for faction, who in seats.items()
         ]
         wish = Proposal(name, entrants, Terms(**terms), Pace(pace), **proposal or {})
-        with self.service.work() as work, patch("secrets.token_hex", lambda _: f"{seed:064x}"):
+        with self.service.work() as work, seeded(seed):
             self.game_id = create_game(work, wish).game.id
             for person in work.db.scalars(select(Person)):
                 person.text_only = not self.html

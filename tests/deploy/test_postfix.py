@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from pbem.demo.post_office import LOOPBACK, free_port
 from pbem.mail.doors.smtp import SmtpDoor
-from pbem.store.models import Inbound
+from pbem.store.models import Inbound, Outbound
 from tests.club import ANN
 from tests.deploy.files import filled_in, run, sample, tool
 from tests.servers import IS_ROOT, certificate, listening, need, until
@@ -78,6 +78,8 @@ def test_postfix_hands_over_replies_and_relays_for_nobody(postfix, make_club):
             others = ("postmaster@game.test", "nobody@game.test", "bob@players.test")
             assert [client.rcpt(address)[0] for address in others] == [250, 550, 554]
         until(lambda: club.column(select(Inbound.outcome)) == ["accepted"], what="the reply")
+        # The door's thread sends the answer, on the connection that teardown closes.
+        until(lambda: all(club.column(select(Outbound.outcome))), what="the answer")
     finally:
         door.stop()
     assert club.column(select(Inbound.recipient)) == [reply["To"]]

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 from random import Random
 
-from sqlalchemy import exists, or_, select, update
+from sqlalchemy import case, exists, func, or_, select, update
 from sqlalchemy.exc import DBAPIError
 
 import engine
@@ -61,7 +61,10 @@ class Backstage:
     def deadline_of(self, reply_address):
         """A mail gives it only to the minute."""
         code = reply_address.partition("+")[2].partition("@")[0]
-        query = select(Wait.deadline_at).join(Token, Token.wait_id == Wait.id)
+        # Without the lock, a wait can be left behind before its clock starts. It counts as past.
+        left_behind = case((Game.open_wait_id.is_distinct_from(Wait.id), Wait.opened_at))
+        query = select(func.coalesce(Wait.deadline_at, left_behind)).select_from(Wait).join(Game)
+        query = query.join(Token, Token.wait_id == Wait.id)
         deadline = self._ask(query.where(Token.value == code))
         return deadline and deadline.timestamp()
 

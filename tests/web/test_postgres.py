@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.games.limits import Limit, TooOften
-from tests.club import ANN, BOB
+from tests.club import ANN, BOB, seeded
 from tests.web.visitors import Visitor
 
 pytestmark = pytest.mark.distributed
@@ -32,7 +32,8 @@ def test_a_limit_holds_when_many_ask_at_once(club):
 
 def test_from_signing_up_to_deleting_my_data(club):
     ann = Visitor(club).sign_in(ANN).get("/settings").press("Save", name="Ann", text_only="on")
-    ann.get("/games/new").press("Create the game", name="Far", email2=BOB, listed="on")
+    with seeded(1):  # another might open on the storm face, which asks one player alone
+        ann.get("/games/new").press("Create the game", name="Far", email2=BOB, listed="on")
     bob = Visitor(club).sign_in(BOB).press("Accept")
     assert "Your orders are in" in ann.get("/games/1").press("Send orders").text
     assert ann.get("/settings/my-data.json").response.json["games"][0]["name"] == "Far"

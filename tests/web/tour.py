@@ -33,8 +33,11 @@ def tour(page, club):
         page.goto(path)
         return name
 
-    def play_until(task):
+    def look_away():
         page.goto("about:blank")  # A game's page would follow the game.
+
+    def play_until(task):
+        look_away()
         club.play_until(task)
 
     club.begin(FOUR)
@@ -65,6 +68,7 @@ def tour(page, club):
     page.fill("#orders", "ship 4 to Carthag")
     press(page, "Send this text")
     yield "answered"
+    look_away()
     club.reply(BOB, "press to Atreides: Leave me Carthag, and Arrakeen is yours.", club.prompt(BOB))
     club.reply(BOB, "extend 12h", club.prompt(BOB))
     page.goto("/games/1")
