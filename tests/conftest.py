@@ -6,6 +6,7 @@ from pbem.demo.post_office import PostOffice
 from tests import servers
 from tests.club import Club
 from tests.relays import MoodyRelay
+from tests.shortcuts import shortcuts  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
