@@ -7,7 +7,7 @@ from engine.messages import Message, Text
 from engine.report import briefing
 from pbem import people
 from pbem.errors import Refusal
-from pbem.games import history, notify
+from pbem.games import history, leagues, notify
 from pbem.games.match import Match
 from pbem.store.models import Person, Status
 
@@ -24,7 +24,7 @@ class Moderator:
         game = match.game
         if person and person.id == game.moderator_id:
             title = Message("The moderator")
-        elif person and person.id == game.campaign_moderator_id:
+        elif person and _moderates_league(match, person):
             title = Message("The campaign's moderator")
         elif person and people.is_operator(match.work, person):
             title = Message("The operator")
@@ -38,6 +38,18 @@ class Moderator:
         address = people.find_address(match.work, match.work.settings.operator or "")
         person = address.person if address else None
         return cls(Message("The operator"), person, match.tenure_of(person) is not None)
+
+
+def _moderates_league(match: Match, person: Person) -> bool:
+    if campaign := leagues.campaign_of(match):
+        return person in leagues.moderators_of(campaign)
+    return person.id == match.game.campaign_moderator_id
+
+
+def has_league_stake(match: Match, person: Person | None) -> bool:
+    """Whether the person plays in this game's league this season, in any division or table."""
+    campaign = leagues.campaign_of(match) if person else None
+    return campaign is not None and leagues.has_stake(campaign, person)
 
 
 def moderates(match: Match, person: Person | None) -> bool:

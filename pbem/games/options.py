@@ -110,6 +110,8 @@ OPTIONS = (
     Option("longest_wait", Message("Longest wait"),
            Message("Nothing stretches one wait past it. Otherwise the deadline and 14 days."),
            "", _optional(read_span), rare=True),
+    Option("player_pauses", Message("Players may pause"), Message("If all of them agree."),
+           "yes", read_yes_no, YES_NO, rare=True),
     Option("misses", Message("Misses before a bot steps in"), Message("In a row."),
            "3", whole_number(1, 99), rare=True),
     Option("hints", Message("Hints"), Message("Players may ask what a bot would do."),

@@ -9,6 +9,7 @@ from engine.messages import Message, Text, listed, sentences
 from pbem import people
 from pbem.clock import span_text
 from pbem.errors import Refusal
+from pbem.games import leagues
 from pbem.games.match import Match
 from pbem.mailqueue import alarms, alerts, outbox, tokens
 from pbem.play import overview, press
@@ -76,7 +77,8 @@ def _moderated_by(work: Work, person: Person | None) -> ColumnElement[bool]:
     """A filter for the games that a person moderates. None is the operator at the command line."""
     if person is None or people.is_operator(work, person):
         return true()
-    return or_(Game.moderator_id == person.id, Game.campaign_moderator_id == person.id)
+    own = (Game.moderator_id == person.id, Game.campaign_moderator_id == person.id)
+    return or_(*own, leagues.co_moderated_by(person))
 
 
 def has_one(work: Work, person: Person) -> bool:

@@ -45,6 +45,10 @@ MOVED_WITH_GAME = {
 }
 # Other games use these too, so the new host may have them already.
 SHARED = ("pack", "person", "address")
+_CAMPAIGN_TABLES = (
+    *("campaign", "member", "round", "entry"),
+    *("adjustment", "campaign_log", "campaign_motion", "co_moderator"),
+)
 LEFT_BEHIND = {
     "alert": "it names rows by the old host's ids",
     "allowance": "a host's own rate limits",
@@ -56,7 +60,7 @@ LEFT_BEHIND = {
     "handover": "it holds what a form did, for the page that follows",
     "outage": "a host's own downtime",
     "rating": "a host rates the games that end there",
-    **dict.fromkeys(("campaign", "member", "round", "entry"), "a campaign moves only by backup"),
+    **dict.fromkeys(_CAMPAIGN_TABLES, "a campaign moves only by backup"),
     "substitute": "a host's own waiting list",
 }
 # Columns that hold a row's id without a foreign key, and the table of that row.

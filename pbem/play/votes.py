@@ -51,6 +51,8 @@ def propose_extension(match: Match, mover: Tenure, span: timedelta) -> Text:
 
 
 def propose_pause(match: Match, mover: Tenure) -> Text:
+    if not match.terms.player_pauses:
+        raise Refusal("In this game, players cannot pause. Take a vacation, or ask the moderator.")
     if match.game.paused_at:
         raise Refusal("The game is paused already.")
     return propose(match, mover, MotionKind.PAUSE, Message("to pause the game"), {})

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 # The newest migration. Knowing it here saves loading Alembic at every start.
-REVISION = "0002"
+REVISION = "0003"
 # The first with RETURNING and DROP COLUMN.
 _LEAST_SQLITE = (3, 35)
 _MIGRATION_LOCK = 0x7062656D

@@ -1,6 +1,6 @@
 """The type of each JSON column. The two snapshots are left to the engine."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
@@ -42,6 +42,7 @@ class Terms(BaseModel):
     time_zone: str = "UTC"
     vacation: timedelta = timedelta(days=14)
     longest_wait: timedelta | None = None
+    player_pauses: bool = True
     misses: int = 3
     hints: bool = True
     press: Literal["full", "public", "none"] = "full"
@@ -79,6 +80,36 @@ class MotionTerms(TypedDict, total=False):
     text: str
     reason: str
     actor: StoredText
+
+
+class Pause(NamedTuple):
+    """A time for which a whole campaign stands still. With no `end`, it lasts until resumed."""
+
+    start: datetime
+    end: datetime | None
+
+
+class Bye(NamedTuple):
+    """A round that a member sits out, and what it earns."""
+
+    member_id: int
+    division: int
+    twelfths: int
+
+
+class DrawnTable(NamedTuple):
+    """A member's id for each faction. One that is set `by_hand` is not broken up for newcomers."""
+
+    division: int
+    seats: dict[str, int]
+    by_hand: bool = False
+
+
+class Draw(NamedTuple):
+    """The tables of a campaign's next round, and the members who have a bye."""
+
+    tables: list[DrawnTable]
+    byes: list[int]
 
 
 class HeldPress(NamedTuple):

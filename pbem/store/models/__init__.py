@@ -2,7 +2,19 @@
 
 from pbem.store.models.accounts import Allowance, Credential, Grant, Handover, Listing
 from pbem.store.models.base import LARGEST_ID, Row
-from pbem.store.models.campaigns import Campaign, Entry, Member, Membership, Rating, Round, Stage
+from pbem.store.models.campaigns import (
+    Adjustment,
+    Campaign,
+    CampaignLogRow,
+    CampaignMotion,
+    CoModerator,
+    Entry,
+    Member,
+    Membership,
+    Rating,
+    Round,
+    Stage,
+)
 from pbem.store.models.chat import ChatHook
 from pbem.store.models.games import (
     Game,
@@ -35,12 +47,16 @@ from pbem.store.models.people import Address, Person
 __all__ = [
     "LARGEST_ID",
     "Address",
+    "Adjustment",
     "Alert",
     "Allowance",
     "Breakdown",
     "Campaign",
+    "CampaignLogRow",
+    "CampaignMotion",
     "ChatHook",
     "Chore",
+    "CoModerator",
     "Credential",
     "Door",
     "Entry",

@@ -1,0 +1,58 @@
+"""What a game needs to know of the campaign that it is played in. It takes no campaign lock."""
+
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, select
+
+from pbem.games.match import Match
+from pbem.store.models import Campaign, CoModerator, Entry, Game, Membership, Person, Round
+
+
+def campaign_of(match: Match) -> Campaign | None:
+    query = select(Campaign).join(Round).join(Entry).where(Entry.game_id == match.game.id)
+    return match.work.db.scalar(query.limit(1))
+
+
+def moderators_of(campaign: Campaign) -> list[Person]:
+    """The moderator, and then the co-moderators."""
+    return [*filter(None, [campaign.moderator]), *(each.person for each in campaign.co_moderators)]
+
+
+def co_moderated_by(person: Person) -> ColumnElement[bool]:
+    """A filter for the games of the campaigns that this person helps to moderate."""
+    theirs = select(CoModerator.campaign_id).where(CoModerator.person_id == person.id)
+    return Game.id.in_(select(Entry.game_id).join(Round).where(Round.campaign_id.in_(theirs)))
+
+
+def has_stake(campaign: Campaign, person: Person | None) -> bool:
+    """Whether a person is on the roster, or has had a seat or a bye this season.
+
+    So leaving the roster does not make anyone neutral before the next season.
+    """
+    if person is None:
+        return False
+    member = next((each for each in campaign.members if each.person_id == person.id), None)
+    if member and member.state == Membership.PLAYING:
+        return True
+    rounds = [each for each in campaign.rounds if each.season == campaign.season]
+    drawn = {entry.member_id for each in rounds for entry in each.entries}
+    drawn |= {bye.member_id for each in rounds for bye in each.byes}
+    if member and member.id in drawn:
+        return True
+    # A substitute has no entry until the round closes.
+    games = {entry.game for each in rounds if not each.closed_at for entry in each.entries}
+    return any(
+        tenure.person_id == person.id
+        for game in games
+        for seat in game.seats
+        for tenure in seat.tenures
+    )
+
+
+def is_paused(campaign: Campaign, now: datetime) -> bool:
+    return any(start <= now and (end is None or now < end) for start, end in campaign.pauses)
+
+
+def is_paused_with_league(match: Match) -> bool:
+    campaign = campaign_of(match)
+    return campaign is not None and is_paused(campaign, match.work.now)
