@@ -38,6 +38,7 @@ class Kind(StrEnum):
     DEFAULTED = auto()
     DEFAULT_SEALED = auto()
     GAME_ENDED = auto()
+    END_AGREED = auto()
     CORRECTED = auto()
     ROLLED_BACK = auto()
 

@@ -125,6 +125,16 @@ class Game:
         end_on_points(self._table)
         return self._revised(self.wait)
 
+    def end_by_agreement(self, winner: str | None) -> Turn:
+        """End the game now: conceded to `winner`, or with None, drawn, and won by nobody."""
+        public = self._table.public
+        if winner is not None and winner not in public.turn_order:
+            raise ValueError(f'"{winner}" is no faction of this game')
+        public.requests, public.battles, public.phase = {}, [], Phase.OVER
+        public.winners = [winner] if winner else []
+        self._table.announce(Kind.END_AGREED, winner=winner)
+        return self._revised(self.wait)
+
     def _revised(self, wait: int) -> Turn:
         events, self._table.events = self._table.events, []
         return Turn(wait, {}, events)

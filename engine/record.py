@@ -28,11 +28,12 @@ _PROSE = {Kind.ORDER_FAILED: "reason", Kind.CORRECTED: "change"}
 class Entry(Section):
     """One faction's orders in one wait, or a moderator's revision with its reason.
 
-    A `default` stood in for a missed deadline. A rollback's text is the wait that it goes to.
+    A `default` stood in for a missed deadline. A rollback's text is the wait that it goes to,
+    and a concession's is the faction that wins.
     """
 
     wait: int
-    kind: Literal["order", "default", "correction", "rollback", "end"]
+    kind: Literal["order", "default", "correction", "rollback", "end", "draw", "concession"]
     faction: str = ""
     text: str
     reason: str = ""
@@ -114,6 +115,7 @@ def replay(game: Game, entries: Sequence[Entry]) -> Iterator[Turn]:
         known = first.kind != "rollback" or (
             first.text in snapshots and int(first.text) < game.wait
         )
+        known &= first.kind != "concession" or first.text in game.setting.factions
         if not (
             game.requests
             and known
@@ -138,6 +140,8 @@ def _step(game: Game, batch: list[Entry]) -> Turn:
         return game.correct(batch[0].text)
     if batch[0].kind == "end":
         return game.conclude()
+    if batch[0].kind in ("draw", "concession"):
+        return game.end_by_agreement(batch[0].text if batch[0].kind == "concession" else None)
     orders = {entry.faction: read_orders(game.setting, entry.text).orders for entry in batch}
     return game.resolve(orders, [entry.faction for entry in batch if entry.kind == "default"])
 

@@ -11,6 +11,7 @@ from engine.messages import Message, Text, forces, listed
 from engine.orders.types import Pass, Slot
 from engine.pack import BattleCard
 from engine.report.news import against, the_faction, troops
+from engine.state import Phase
 from engine.traits import Terrain, Trait, Use, kind_text
 from engine.view import View, scores, strongholds_held
 
@@ -169,7 +170,7 @@ def conditions(view: View) -> list[Text]:
     lines: list[Text] = [
         Message("Round {round} of {last}. The storm is in sector {sector}.", **now)
     ]
-    if goes_on := public.round < now["last"] and not public.winners:
+    if goes_on := public.round < now["last"] and public.phase is not Phase.OVER:
         lines[0] = Message(
             "Round {round} of {last}. The storm is in sector {sector}, "
             "and can reach sector {reach} next round.",

@@ -226,6 +226,10 @@ class _Describer:
                     "The game went back to round {round}, {phase}; all since is undone.",
                     phase=PHASE_NAMES[f["phase"]],
                 )
+            case Kind.END_AGREED if f["winner"]:
+                return Message("The game was conceded to {who}.", who=the(f["winner"]))
+            case Kind.END_AGREED:
+                return Message("The game ended in a draw, by agreement.")
             case Kind.GAME_ENDED if f["scores"] is None:
                 winners = listed(map(the, f["winners"]))
                 return Message("{who:cap} won the game by holding the strongholds.", who=winners)

@@ -92,7 +92,7 @@ def _table_lines(
         holder = names[own.member_id] if own else stranger
         return Message("{faction} ({name})", faction=name, name=holder)
 
-    if match.game.status == Status.CANCELLED or (match.game.ended_at and not match.game.winners):
+    if match.game.status == Status.CANCELLED:
         return [Message("The game was abandoned, and earns no points.")]
     if not match.game.ended_at:
         return [who(seat.faction) for seat in match.game.seats]

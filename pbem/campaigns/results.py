@@ -11,7 +11,7 @@ from pbem.store.models import Entry, Membership, Round, Stage, Status
 def close_round(league: League, played: Round) -> None:
     campaign, options, now = league.campaign, league.options, league.work.now
     for game in dict.fromkeys(entry.game for entry in list(played.entries)):
-        if game.status == Status.FINISHED and game.winners:
+        if game.status == Status.FINISHED:
             _score(league, played, Match(league.work, game))
     played.closed_at, campaign.due_at = now, None
     if campaign.stage != Stage.ENDED:

@@ -37,6 +37,7 @@ def explained(options: CampaignOptions) -> list[Message]:
             points=options.points,
             middle=points_text(_scale(options.points, 3)[1]),
         ),
+        Message("In a draw all share the places, and nobody has a win. A concession is a win."),
         options.win_bonus
         and Message(
             "A win adds {count} point.", "A win adds {count} points.", count=options.win_bonus

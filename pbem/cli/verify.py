@@ -30,6 +30,8 @@ def verify(file: Path, promised: str | None) -> None:
         f"won by {listed(map(game.setting.name, game.winners))}"
         if game.winners
         else "no winner yet"
+        if game.requests
+        else "a draw"
     )
     steps = Message("{count} step", "{count} steps", count=len(record.events) - 1)
     click.echo(f"Verified: {steps} replayed; {winners}.")

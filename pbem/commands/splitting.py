@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from engine.orders.words import tidy
-from pbem.commands import plain_press, plain_words
+from pbem.commands import deals, plain_press, plain_words
 from pbem.commands.orderlike import is_certainly_order
 from pbem.commands.table import CANCEL, CANCEL_AHEAD, COMMANDS, PRESS, UNDO, Command
 
@@ -37,6 +37,8 @@ class Typed:
 
     calls: list[Call]
     rest: str
+    # It tried to give a rival spice. Press is not counted: that is told when it is sent.
+    offers_spice: bool = False
 
     @property
     def commands(self) -> list[Command]:
@@ -47,7 +49,7 @@ class Typed:
 
 
 def take_apart(text: str, company: plain_press.Company | None = None) -> Typed:
-    """Messages to others in plain words are found only if the `company` is known."""
+    """Messages to others in plain words, and deals, are found only if the `company` is known."""
     calls: dict[Call, None] = {}
     rest: list[str] = []
     lines = _unwrapped(text.splitlines())
@@ -77,7 +79,11 @@ def take_apart(text: str, company: plain_press.Company | None = None) -> Typed:
         if call and call.command is CANCEL:
             rest.clear()
         rest.append("" if call or _CODE.fullmatch(line.strip()) else line)
-    return Typed(list(calls)[:20], "\n".join(rest))
+    head = rest[:_MOST_PLAIN_LINES]
+    offers_spice = company is not None and deals.offers_spice("\n".join(head), company.is_rival)
+    if company and offers_spice:
+        rest[: len(head)] = [deals.without_deals(line, company.is_rival) for line in head]
+    return Typed(list(calls)[:20], "\n".join(rest), offers_spice)
 
 
 def _may_hold_order(line: str) -> bool:

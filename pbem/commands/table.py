@@ -64,6 +64,7 @@ _I_AM = r"(?:I'?m|I am|we'?re|we are|I'?ll be|I will be|I'?m going|I am going)"
 _AWAY = r"(?:away|off|out of town|travell?ing|offline|on (?:holiday|vacation|leave)|abroad)"
 _CAN_WE = r"(?:can|could|may|shall) (?:we|I|you)(?: please)?"
 _SPAN = r"(?:\d+|an?|one|two|three|four|five|six) (?:more |extra )?(?:hours?|days?|weeks?)"
+_PROPOSAL = r"(?:the|your|my) (?:draw(?: offer)?|offer of a draw|concession)"
 _ADDRESS = r"(\S+?)(?: ?<mailto:[^>]*>?)?"
 _CAMPAIGN_ACT = r"(?:new|invite|set|remove|extend|faction)\b"
 
@@ -195,12 +196,37 @@ RESUME = Command(
     Message("Ends a break that the players agreed on."),
     plain=(
         rf"(?:{_CAN_WE} |let'?s )?(?:resume|unpause) the game",))
+DRAW = Command(
+    # "draw" alone is how many people ask for cards.
+    "offer draw", r"(?:I )?(?:offer|propose):? (?:a )?draw", Needs.SEAT, ("offer draw",),
+    Message("Proposes to everyone that the game ends with first place shared."),
+    plain=(
+        rf"(?:{_CAN_WE}|let'?s|should we|we should|I say we) (?:just |all )?(?:(?:agree (?:to|on)"
+        r"|settle for|call (?:it|this|the game)|end (?:it|this|the game) (?:in|as|with)|have|take)"
+        r" a (?:draw|tie)|call it even)",
+        r"(?:(?:how|what) about|anyone (?:up )?for|(?:do you |does anyone )?want|call it"
+        r"|(?:would|will) you (?:all )?(?:accept|take|agree to)) a draw",
+        r"I(?:'?d like to| would like to| want to)? (?:offer|propose|suggest) (?:you (?:all )?)?"
+        r"(?:a draw|(?:that )?we call it a draw)(?: to (?:all|everyone))?|draw offer(?:ed)?",),
+    cues=(r"I (?:offer|propose) a draw(?= ?[,.!;]|$)",))
+CONCEDE = Command(
+    "concede", rf"concede:?(?: the game)?(?: to (?:the )?{_ONE_OR_TWO_WORDS})?", Needs.SEAT,
+    ("concede to Fremen",), Message("Proposes to everyone that this faction wins now."),
+    plain=(
+        rf"(?:(?:{_CAN_WE}|let'?s|should we|we should|I|we"
+        r"|I (?:say|suggest|propose|think|vote)(?: that)? we(?: should)?"
+        r"|I(?:'?d like| would like| want| offer| propose|'?m ready) to) )(?:just |all )?"
+        r"(?:concede(?: (?:the game|this game|defeat|victory|the win))?"
+        r"(?: to (?:the |house )?([\w-]+))?"
+        r"|give (?:the game|the win) to (?:the |house )?([\w-]+))",))
 AGREE = Command(
     "agree", r"(?:I )?agreed?", Needs.SEAT, ("agree",),
-    Message("Votes for what is proposed."))
+    Message("Votes for what is proposed."),
+    plain=(rf"(?:I |we )?(?:accept|agree to) {_PROPOSAL}|draw (?:accepted|agreed)",))
 DISAGREE = Command(
     "disagree", r"(?:I )?disagree", Needs.SEAT, ("disagree",),
-    Message("Votes against what is proposed."))
+    Message("Votes against what is proposed."),
+    plain=(rf"(?:I |we )?(?:decline|refuse|reject|withdraw|take back) {_PROPOSAL}",))
 GAMES = Command(
     "games", "games", Needs.NOTHING, ("games",),
     Message("Lists those with an open seat."))

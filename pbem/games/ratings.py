@@ -97,6 +97,7 @@ def rate(match: Match) -> None:
     places = dict.fromkeys(leavers, _LAST_PLACE) | finishers
     before = of_people(match.work, places)
     substitutes = {tenure.person_id for tenure in match.players if tenure.substitute}
+    substitutes -= set(leavers)  # or leaving and coming back would be a way never to lose
     for person_id in places:
         # A substitute gains nothing for finishing ahead of those who left.
         field = finishers if person_id in substitutes else places

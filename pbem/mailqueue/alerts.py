@@ -1,6 +1,7 @@
 """Alerts: troubles that are mailed to a moderator and stay on the desk until cleared."""
 
 import logging
+from typing import Any
 
 from sqlalchemy import select, update
 
@@ -34,12 +35,14 @@ def raise_alert(
     if mail and (
         person := to or (game and (game.moderator or game.campaign_moderator)) or operator(work)
     ):
-        subject = Message(
-            "[{game}] For the moderator", game=game.name if game else outbox.SERVICE_NAME
-        )
-        token = tokens.issue(work, Purpose.PERSONAL, person, game_id=game_id)
-        context = {"subject": subject, "paragraphs": [text], "alert": key}
-        outbox.queue(work, "notice", person, context, token=token)
+        tell_moderator(work, game, person, {"paragraphs": [text], "alert": key})
+
+
+def tell_moderator(work: Work, game: Game | None, person: Person, context: dict[str, Any]) -> None:
+    """Mail a notice that can be answered with a moderator's act."""
+    subject = Message("[{game}] For the moderator", game=game.name if game else outbox.SERVICE_NAME)
+    token = tokens.issue(work, Purpose.PERSONAL, person, game_id=game.id if game else None)
+    outbox.queue(work, "notice", person, {"subject": subject, **context}, token=token)
 
 
 def clear(work: Work, key: str) -> None:

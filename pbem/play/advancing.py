@@ -9,7 +9,7 @@ from engine.decisions import ahead, order_sets
 from engine.decisions.base import Sheet
 from engine.messages import Message
 from engine.record import entries_of
-from pbem.games import history, invitations, notify
+from pbem.games import history, invitations, motions, notify
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, inbox
 from pbem.play import bots, endings, orders, orders_ahead, votes
@@ -118,11 +118,12 @@ def close_wait(match: Match, wait: Wait) -> None:
         request.missed = request in missed
         if request.answered_at or request.missed:
             absences.settle_account(match, request)
+    lapsed = motions.lapse(match, Message("Not everyone agreed before the game moved on."))
     wait.closed_at = match.work.now
     alerts.clear(match.work, f"door:{wait.id}")
     _resolve(match, sheets, [request.seat.faction for request in missed])
     log.info("game %d: wait %d closed, %d missed", match.game.id, wait.number, len(missed))
-    play_on(match, tell_all=bool(missed))
+    play_on(match, tell_all=bool(missed or lapsed))
 
 
 def _resolve(match: Match, sheets: Mapping[str, Sheet], missed: list[str]) -> None:

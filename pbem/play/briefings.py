@@ -16,7 +16,7 @@ from engine.report.news import the_faction
 from engine.view import View
 from pbem import people
 from pbem.clock import due_text, span_text, time_text
-from pbem.games import history, seats
+from pbem.games import history, results, seats
 from pbem.games.match import Match
 from pbem.play import orders, orders_ahead
 from pbem.store.models import Invitation, Request, Seat, Status, Tenure
@@ -128,6 +128,7 @@ def briefing_context(
     if game.status != Status.RUNNING:
         context["ending"] = {
             "winners": listed((match.setting.name(key) for key in game.winners), empty=""),
+            "drawn": results.is_drawn(match),
             "won": seat.faction in game.winners,
             "seed": game.seed,
             "seed_hash": seed_hash(bytes.fromhex(game.seed)),

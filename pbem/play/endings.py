@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 
 from engine import record
 from engine.messages import Message, Text
-from pbem.games import history, notify, ratings
+from pbem.games import history, motions, notify, ratings
 from pbem.games.match import Match
 from pbem.mailqueue import alerts
 from pbem.service import Job
@@ -14,6 +14,7 @@ from pbem.store.models import Entry, Round, Status, Wait
 def finish(match: Match, status: Status = Status.FINISHED) -> None:
     """End the game with the engine's winners, or none if `CANCELLED`, and mail out the seed."""
     work, game = match.work, match.game
+    motions.lapse(match, Message("The game is over."))
     if wait := match.wait:
         wait.closed_at = wait.closed_at or work.now
     game.snapshot, game.winners = match.engine.snapshot(), list(match.engine.winners)
@@ -36,6 +37,15 @@ def conclude(match: Match, reason: Text) -> None:
     finish(match)
 
 
+def end_by_agreement(match: Match, winner: str | None) -> None:
+    """End a running game as conceded to `winner`, or with None, as a draw."""
+    entry = record.Entry(
+        wait=match.engine.wait, kind="concession" if winner else "draw", text=winner or ""
+    )
+    history.record(match, [entry], match.engine.end_by_agreement(winner).events)
+    finish(match)
+
+
 def stop_early(match: Match, actor: Text, reason: str, scored: bool) -> Text:
     """End or abandon a game for a moderator. Returns the line for the log."""
     if scored:
@@ -52,7 +62,7 @@ def stop_early(match: Match, actor: Text, reason: str, scored: bool) -> Text:
 
 def _rate_and_tell_campaign(match: Match) -> None:
     """Takes no campaign lock. If the job is lost, the sweep finds that the round is over."""
-    if match.game.status == Status.FINISHED and match.game.winners:
+    if match.game.status == Status.FINISHED:
         ratings.rate(match)
     campaign = select(Round.campaign_id).join(Entry).where(Entry.game_id == match.game.id)
     if campaign_id := match.work.db.scalar(campaign.limit(1)):

@@ -5,7 +5,7 @@ from typing import Any
 from engine.chance import seed_hash
 from engine.messages import Message, Text, listed
 from engine.report.news import PHASE_NAMES
-from pbem.games import invitations, seats
+from pbem.games import invitations, results, seats
 from pbem.games.match import Match
 from pbem.store.models import Seat, Status
 from pbem.store.models.games import MOVED
@@ -79,4 +79,4 @@ def state_text(match: Match, reader: Seat | None = None) -> Text:
         )
     if game.winners:
         return Message("won by {factions}", factions=listed(map(match.setting.name, game.winners)))
-    return Message("called off")
+    return Message("drawn by agreement") if results.is_drawn(match) else Message("called off")

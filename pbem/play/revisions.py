@@ -11,7 +11,7 @@ from engine.record import Entry
 from engine.report.news import PHASE_NAMES
 from engine.state import Phase
 from pbem.errors import Refusal
-from pbem.games import history
+from pbem.games import history, motions
 from pbem.games.match import Match
 from pbem.play import advancing, orders_ahead
 from pbem.store.models import Outbound, Token, Wait
@@ -106,6 +106,7 @@ def correct(match: Match, text: str, reason: str, actor: Text) -> None:
 def _prompt_again(match: Match, since_wait_id: int) -> None:
     """Void the orders, tokens and unsent mail from that wait on, and prompt everyone again."""
     work, game_id = match.work, match.game.id
+    motions.lapse(match, Message("The position has changed."))
     pauses.open_wait(match).closed_at = work.now
     orders_ahead.void(match)
     tokens = (Token.game_id == game_id, Token.wait_id >= since_wait_id, Token.revoked_at.is_(None))

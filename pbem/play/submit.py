@@ -5,7 +5,7 @@ from engine.decisions import order_sets
 from engine.interpret import Interpretation, Orders, Question, Talk, interpret
 from engine.messages import Message, Text, sentences
 from engine.orders.types import Plan
-from pbem.commands import splitting, table
+from pbem.commands import deals, splitting, table
 from pbem.commands.splitting import Typed
 from pbem.errors import Refusal
 from pbem.games import notify
@@ -148,7 +148,7 @@ def submit_text(
     if tenure.ended_at or wait_id is None or wait_id != match.game.open_wait_id:
         raise Refusal("The game has moved on since, so these orders were not used.")
     typed = splitting.take_apart(text, None if strict else company.of(match, tenure))
-    remarks: list[Text] = []
+    remarks: list[Text] = [deals.NO_DEALS] if typed.offers_spice else []
     with match.work.db.begin_nested():
         for command, argument, _ in typed.calls:
             if command is table.CANCEL_AHEAD:

@@ -1,20 +1,23 @@
-"""Votes on what needs every player's consent, such as an extension or a rollback."""
+"""Votes on what needs every player's consent, such as an extension, a draw or a rollback."""
 
 from datetime import timedelta
 from enum import StrEnum
 from typing import assert_never
 
-from sqlalchemy import select
-
-from engine.messages import Message, Text
+from engine.messages import Message, Text, sentences
+from engine.view import scores
 from pbem.clock import span_text
 from pbem.errors import Refusal
-from pbem.games import history, notify
+from pbem.games import history, motions, notify
 from pbem.games.match import Match
 from pbem.play import endings, revisions
-from pbem.store.models import Motion, Tenure
+from pbem.rate_limits import Limit
+from pbem.store.models import Motion, Seat, Tenure
 from pbem.store.shapes import MotionTerms
-from pbem.timing import pauses
+from pbem.timing import deadlines, pauses
+
+# Each one is mailed to the whole table.
+_ENDINGS_A_DAY = Limit(Message("proposals to end one game"), 5, timedelta(days=1), key="endings")
 
 
 class MotionKind(StrEnum):
@@ -26,22 +29,23 @@ class MotionKind(StrEnum):
     CORRECT = "correct"
     END = "end"
     ABANDON = "abandon"
+    DRAW = "draw"
+    CONCEDE = "concede"
 
     @property
     def changes_result(self) -> bool:
         return self not in (MotionKind.EXTEND, MotionKind.PAUSE)
 
 
-def standing(match: Match) -> Motion | None:
-    """The motion that is open now, if any."""
-    open_now = (Motion.wait_id == match.game.open_wait_id, Motion.outcome.is_(None))
-    return match.work.db.scalar(select(Motion).where(*open_now)) if match.wait else None
-
-
 def voters(match: Match, kind: MotionKind) -> list[Tenure]:
-    """Who must agree. An absent player need not, unless one player would change the result."""
+    """Who must agree. An absent player need not, unless one player would change the result.
+
+    A draw or a concession needs the absent too.
+    """
     present = [tenure for tenure in match.players if not tenure.minded_at]
-    return match.players if kind.changes_result and len(present) < 2 else present
+    if kind in (MotionKind.DRAW, MotionKind.CONCEDE) or (kind.changes_result and len(present) < 2):
+        return match.players
+    return present
 
 
 def propose_extension(match: Match, mover: Tenure, span: timedelta) -> Text:
@@ -58,6 +62,50 @@ def propose_pause(match: Match, mover: Tenure) -> Text:
     return propose(match, mover, MotionKind.PAUSE, Message("to pause the game"), {})
 
 
+def propose_ending(match: Match, mover: Tenure, winner: Seat | None) -> Text:
+    """Propose to concede to `winner`, or with None, a draw."""
+    pauses.open_wait(match)
+    _check_ending(match, winner)
+    terms: MotionTerms = {"holds_wait": True}
+    kind, text = MotionKind.DRAW, Message("to end the game in a draw")
+    if winner:
+        terms["winner"], kind = winner.faction, MotionKind.CONCEDE
+        text = Message("to concede the game to the {faction}", faction=match.name(winner))
+    if motions.standing(match) is None:
+        _ENDINGS_A_DAY.spend(match.work, mover.id)
+    return propose(match, mover, kind, text, terms)
+
+
+def consequence(terms: MotionTerms) -> Text | None:
+    """How a draw or a concession would count. None for any other motion."""
+    if "winner" in terms:
+        return Message(
+            "The game would end at once. For ratings and leagues it is a win for that faction, "
+            "and the others are placed by their score now."
+        )
+    if "holds_wait" in terms:
+        return Message(
+            "The game would end at once. For ratings and leagues everyone shares first place, "
+            "and nobody has a win."
+        )
+    return None
+
+
+def _check_ending(match: Match, winner: Seat | None) -> None:
+    """Bots have no vote, so the players may neither take a bot's lead nor a win from bots alone."""
+    played = [tenure.seat for tenure in match.players]
+    if winner and played == [winner]:
+        raise Refusal("Your rivals are all bots, and bots do not concede.")
+    score = scores(match.pack, match.view(None).public)
+    leaders = [seat for seat in match.game.seats if score[seat.faction] == max(score.values())]
+    if winner not in leaders and not set(leaders) & set(played):
+        raise Refusal(
+            "A bot leads on score, as the {faction}, and does not agree. You can concede to it, "
+            "or play on.",
+            faction=match.name(leaders[0]),
+        )
+
+
 def propose(
     match: Match,
     mover: Tenure | None,
@@ -71,7 +119,7 @@ def propose(
     `text` is a phrase like "to pause the game". `by` is a moderator's title; their motion replaces
     any that is open.
     """
-    wait, earlier = pauses.open_wait(match), standing(match)
+    wait, earlier = pauses.open_wait(match), motions.standing(match)
     if earlier and mover and (earlier.kind, earlier.terms) == (kind, terms):
         return vote(match, mover, agrees=True)
     if earlier and not by:
@@ -80,65 +128,53 @@ def propose(
             proposal=earlier.wording,
         )
     if earlier:
-        earlier.outcome = "withdrawn"
+        _lapse(match, Message("Another has taken its place."))
     motion = Motion(wait_id=wait.id, kind=kind, wording=text, terms=terms, agreed=[])
     match.work.db.add(motion)
     who = by or (
         Message("The player of the {faction}", faction=match.name(mover.seat)) if mover else ""
     )
     history.announce(match, Message("{who} proposed {proposal}.", who=who, proposal=text))
+    context = {"who": who, "text": text, "options": ["agree"], "on_no": "disagree"}
     for tenure in voters(match, kind):
         if tenure is not mover:
-            notify.to_player(
-                match,
-                tenure,
-                "motion",
-                {"who": who, "text": text, "options": ["agree"], "on_no": "disagree"},
-            )
-    return _count_votes(match, motion, mover)
+            notify.to_player(match, tenure, "motion", context | {"consequence": consequence(terms)})
+    deadlines.reconsider(match)
+    return sentences(
+        _count_votes(match, motion, mover), None if motion.outcome else consequence(terms)
+    )
 
 
 def vote(match: Match, tenure: Tenure, agrees: bool) -> Text:
-    motion = standing(match)
+    motion = motions.standing(match)
     if motion is None:
         raise Refusal("Nothing is proposed now.")
     if agrees:
         return _count_votes(match, motion, tenure)
-    motion.outcome = "refused"
     notice = Message("The proposal {proposal} was turned down.", proposal=motion.wording)
-    history.announce(match, notice)
+    motions.close(match, motion, "refused", notice)
     notify.tell_all(match, notice, but=tenure)
+    deadlines.reconsider(match)
     return notice
 
 
 def awaits(match: Match, tenure: Tenure) -> Motion | None:
     """The open motion, if it still needs this player's answer."""
-    motion = standing(match)
+    motion = motions.standing(match)
     needed = motion and tenure in voters(match, MotionKind(motion.kind))
     return motion if motion and needed and tenure.id not in motion.agreed else None
 
 
 def recount(match: Match) -> None:
-    """Carry the open motion if all who had yet to agree have left the game.
-
-    One that can no longer be carried out is withdrawn, so that it blocks no other.
-    """
-    motion = standing(match)
+    """Carry the open motion if all who had yet to agree have left the game."""
+    motion = motions.standing(match)
     left = voters(match, MotionKind(motion.kind)) if motion else []
-    if motion is None or not left or any(tenure.id not in motion.agreed for tenure in left):
-        return
-    try:
+    if motion and left and all(tenure.id in motion.agreed for tenure in left):
         _count_votes(match, motion, None)
-    except Refusal as refusal:
-        motion.outcome = "withdrawn"
-        notice = Message(
-            "The proposal {proposal} has lapsed. {why}", proposal=motion.wording, why=refusal.detail
-        )
-        history.announce(match, notice)
-        notify.tell_all(match, notice)
 
 
 def _count_votes(match: Match, motion: Motion, agreeing: Tenure | None) -> Text:
+    """A motion that everyone agrees to and that can no longer be carried out lapses."""
     motion.agreed = [*motion.agreed, agreeing.id] if agreeing else motion.agreed
     kind = MotionKind(motion.kind)
     if any(tenure.id not in motion.agreed for tenure in voters(match, kind)):
@@ -146,11 +182,21 @@ def _count_votes(match: Match, motion: Motion, agreeing: Tenure | None) -> Text:
             "The proposal {proposal} is carried when every player has agreed.",
             proposal=motion.wording,
         )
-    _carry_out(match, kind, motion.terms)
-    motion.outcome = "carried"
-    history.announce(
-        match, notice := Message("Everyone agreed {proposal}.", proposal=motion.wording)
-    )
+    notice = Message("Everyone agreed {proposal}.", proposal=motion.wording)
+    try:
+        with match.work.db.begin_nested():
+            motions.close(match, motion, "carried", notice)
+            _carry_out(match, kind, motion.terms)
+    except Refusal as refusal:
+        return _lapse(match, refusal.detail, but=agreeing)
+    return notice
+
+
+def _lapse(match: Match, why: Text, but: Tenure | None = None) -> Text:
+    notice = motions.lapse(match, why)
+    assert notice
+    notify.tell_all(match, notice, but)
+    deadlines.reconsider(match)
     return notice
 
 
@@ -166,5 +212,9 @@ def _carry_out(match: Match, kind: MotionKind, terms: MotionTerms) -> None:
             revisions.correct(match, terms["text"], terms["reason"], terms["actor"])
         case MotionKind.END | MotionKind.ABANDON:
             endings.stop_early(match, terms["actor"], terms["reason"], kind == MotionKind.END)
+        case MotionKind.DRAW | MotionKind.CONCEDE:
+            winner = terms.get("winner")
+            _check_ending(match, match.seat(winner) if winner else None)
+            endings.end_by_agreement(match, winner)
         case _:
             assert_never(kind)

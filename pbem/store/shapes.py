@@ -80,6 +80,10 @@ class MotionTerms(TypedDict, total=False):
     text: str
     reason: str
     actor: StoredText
+    # For a concession: the faction that wins.
+    winner: str
+    # The wait stays open for the vote, until its deadline.
+    holds_wait: bool
 
 
 class Pause(NamedTuple):

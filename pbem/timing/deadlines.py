@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from engine.orders.types import Slot
+from pbem.games import motions
 from pbem.games.match import Match
 from pbem.store.models import Request, Seat, Wait
 from pbem.timing import outages, schedule
@@ -147,7 +148,9 @@ def closes_at(match: Match, wait: Wait) -> datetime | None:
         return wait.opened_at if wait.forced else None
     if silent := unanswered(wait):
         return deadline and deadline + max(grace(match, request) for request in silent)
-    if (deadline or wait.held_at) and any(request.hold == "wait" for request in asked):
+    if (deadline or wait.held_at) and (
+        any(request.hold == "wait" for request in asked) or motions.holds_wait(match)
+    ):
         return deadline
     settled = [
         request.answered_at

@@ -12,9 +12,10 @@ from engine.messages import Message
 from engine.report import briefing
 from engine.view import View
 from pbem import maps
+from pbem.games import motions
 from pbem.games.map_arrows import last_moves
 from pbem.games.match import Match
-from pbem.play import bots, briefings, orders, overview, press, votes
+from pbem.play import bots, briefings, orders, overview, press
 from pbem.store.models import Person, Request
 from pbem.timing import deadlines
 from pbem.web import forms, game_summary
@@ -24,7 +25,7 @@ from pbem.web.ordering import Outcome
 
 def page_version(match: Match, person: Person | None) -> str:
     """A string that changes when the page is out of date. It holds only what that page shows."""
-    game, tenure, motion = match.game, match.tenure_of(person), votes.standing(match)
+    game, tenure, motion = match.game, match.tenure_of(person), motions.standing(match)
     seated = [seat.tenure.id if seat.tenure else 0 for seat in game.seats]
     awaited = [seat.id for seat in overview.awaited(match, tenure.seat if tenure else None)]
     messages = sum(map(len, press.threads(match, tenure).values()))

@@ -10,7 +10,7 @@ from engine import OrderError
 from engine.decisions import order_sets
 from engine.interpret import Orders, Question
 from engine.messages import Message, Text, sentences
-from pbem.commands import splitting, table
+from pbem.commands import deals, splitting, table
 from pbem.errors import Refusal
 from pbem.games.match import Match
 from pbem.play import company, orders
@@ -118,7 +118,9 @@ def preview(match: Match, tenure: Tenure, text: str, afresh: bool) -> Question |
     if found.error:
         found.error.suggestions = tuple(found.options) or found.error.suggestions
         raise found.error
-    return replace(found, options=["\n".join([each, *commands]) for each in found.options])
+    why = sentences(deals.NO_DEALS, found.why) if typed.offers_spice else found.why
+    options = ["\n".join([each, *commands]) for each in found.options]
+    return replace(found, why=why, options=options)
 
 
 def confirmation(match: Match, tenure: Tenure, receipt: Receipt, sent: Message) -> list[Text]:

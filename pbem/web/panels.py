@@ -10,6 +10,7 @@ from engine.decisions import ahead
 from engine.messages import Text
 from engine.view import View
 from pbem.clock import span_text, time_text
+from pbem.games import motions
 from pbem.games.match import Match
 from pbem.play import orders_ahead, press, votes
 from pbem.store.models import LogRow, Press, Tenure
@@ -60,10 +61,15 @@ def time(match: Match, tenure: Tenure, zone: str) -> dict[str, Any]:
 
 
 def motion(match: Match, tenure: Tenure | None) -> dict[str, Any] | None:
-    if (standing := votes.standing(match)) is None:
+    if (standing := motions.standing(match)) is None:
         return None
     may_vote = tenure is not None and tenure.id not in standing.agreed
-    return {"id": standing.id, "text": standing.wording, "may_vote": may_vote}
+    return {
+        "id": standing.id,
+        "text": standing.wording,
+        "consequence": votes.consequence(standing.terms),
+        "may_vote": may_vote,
+    }
 
 
 def handle(match: Match, piece: Press) -> str:

@@ -1,4 +1,4 @@
-"""What a player does besides deciding: orders ahead, time, and press."""
+"""What a player does besides deciding: orders ahead, time, votes and press."""
 
 from collections.abc import Callable
 
@@ -12,10 +12,11 @@ from engine.messages import Message, Text, sentences
 from engine.orders.types import Ahead, When
 from pbem import i18n
 from pbem.clock import read_span
-from pbem.commands import splitting
+from pbem.commands import deals, splitting
 from pbem.errors import Refusal
+from pbem.games import motions
 from pbem.games.match import Match
-from pbem.play import orders_ahead, press, votes
+from pbem.play import company, orders_ahead, press, votes
 from pbem.play.submit import submit_text
 from pbem.store.models import Tenure
 from pbem.timing import absences, pauses
@@ -125,10 +126,24 @@ def time(game_id: int) -> ResponseReturnValue:
     return _change(game_id, "time", change)
 
 
+@pages.post("/ending")
+def ending(game_id: int) -> ResponseReturnValue:
+    def change(match: Match, tenure: Tenure) -> Text:
+        form = request.form
+        if form.get("wait", type=int) != match.game.open_wait_id:
+            raise Refusal("The game has moved on since that page was made.")
+        if "sure" not in form:
+            raise Refusal("To propose an end, tick the box that says you are sure.")
+        winner = match.seat(form["winner"]) if form.get("winner") else None
+        return votes.propose_ending(match, tenure, winner)
+
+    return _change(game_id, "ending", change)
+
+
 @pages.post("/vote")
 def vote(game_id: int) -> ResponseReturnValue:
     def change(match: Match, tenure: Tenure) -> Text:
-        standing = votes.standing(match)
+        standing = motions.standing(match)
         if standing and standing.id != request.form.get("motion", type=int):
             raise Refusal("Another proposal has taken its place. Read it, and answer again.")
         return votes.vote(match, tenure, request.form.get("answer") == "agree")
@@ -148,7 +163,9 @@ def write(game_id: int) -> ResponseReturnValue:
         text = press.check(match, tenure, parties, form.get("text", ""))
         if "sure" not in form and press.reads_as_order(match, tenure, text):
             raise _ReadsAsOrder
-        return press.send(match, tenure, parties, text)
+        is_deal = deals.offers_spice(text, company.of(match, tenure).is_rival)
+        sent = press.send(match, tenure, parties, text)
+        return sentences(sent, deals.NO_DEALS) if is_deal else sent
 
     return _change(game_id, "press", change)
 

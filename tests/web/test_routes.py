@@ -102,6 +102,7 @@ ROUTES = {
         Route("/games/2/ahead", None, (303, 403, 403, 409)),
     ],
     "playing.time": [Route("/games/1/time", None, SEATED, {"action": "pause"})],
+    "playing.ending": [Route("/games/1/ending", post=REFUSED)],
     "playing.vote": [Route("/games/1/vote", post=REFUSED)],
     "playing.write": [Route("/games/1/press", None, SEATED, {"to_all": "all", "text": "Hello"})],
     "playing.mute": [Route("/games/1/press/mute", None, SEATED, {"faction": "atreides"})],

@@ -4,7 +4,7 @@ from engine.interpret import Question, Talk
 from engine.messages import Message
 from engine.orders.errors import Fault
 from pbem import people
-from pbem.commands import table
+from pbem.commands import deals, table
 from pbem.commands.table import Command, Needs
 from pbem.mail.incoming import no_order, obeying
 from pbem.mail.incoming.exchange import Exchange, Verdict
@@ -47,6 +47,8 @@ def _holds_orders(exchange: Exchange) -> bool:
 def _obey(exchange: Exchange, done: Command | None = None) -> None:
     """Carry out the commands, and warn a player who has copied other people in."""
     obeying.obey(exchange, [each for each in obeying.allowed(Needs.SEAT) if each is not done])
+    if exchange.typed.offers_spice:
+        exchange.said.append(deals.NO_DEALS)
     own = {address.email for address in exchange.person.addresses} | {exchange.letter.sender}
     others = [e for e in exchange.letter.recipients if e not in own]
     if any(not people.is_our_own(exchange.work, email) for email in others):

@@ -18,7 +18,8 @@ _QUESTION = re.compile(
 def explain(exchange: Exchange) -> list[Message]:
     if _has_file(exchange):
         return [Message("Attachments are not read. Please type your orders into the mail itself.")]
-    if _QUESTION.search(exchange.typed.rest[:2000]) and not exchange.typed.calls:
+    typed = exchange.typed
+    if _QUESTION.search(typed.rest[:2000]) and not (typed.calls or typed.offers_spice):
         return [
             Message(
                 'I am a program, and cannot answer that question. Reply "help" for what you can '

@@ -11,7 +11,7 @@ from pbem.errors import Refusal
 from pbem.mail.incoming.exchange import Exchange
 
 # Importing a module registers its handlers.
-from pbem.mail.incoming.handlers import account, campaigns, lobby, press, seat, timing  # noqa: F401
+from pbem.mail.incoming.handlers import account, campaigns, lobby, press, seat, timing, voting  # noqa: F401
 from pbem.mail.incoming.handlers.registry import HANDLERS
 from pbem.play.submit import not_done
 

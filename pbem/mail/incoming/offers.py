@@ -30,7 +30,7 @@ def settle(exchange: Exchange) -> None:
     heads = [at for at, line in enumerate(lines[:4]) if answers.plain_answer(line)]
     if not any(_may_answer(lines[at]) for at in heads):
         return
-    if (asked := _mail_answered(exchange)) is None:
+    if (asked := mail_answered(exchange)) is None:
         return
     options, on_no = asked.context.get("options", []), asked.context.get("on_no")
     for at in heads:
@@ -95,7 +95,7 @@ def _approval(exchange: Exchange, line: str, others: list[str]) -> str | None:
     return "wait" if keeps_waiting else "go"
 
 
-def _mail_answered(exchange: Exchange) -> Outbound | None:
+def mail_answered(exchange: Exchange) -> Outbound | None:
     """The mail that the reply names, or failing that, the newest with its token."""
     if exchange.token is None:
         return None

@@ -3,12 +3,12 @@
 import re
 
 from engine.messages import Message
-from pbem.commands import splitting, table
+from pbem.commands import deals, splitting, table
 from pbem.errors import Refusal
 from pbem.mail.incoming import confirmations
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers.registry import handles
-from pbem.play import press
+from pbem.play import company, press
 from pbem.store.models import Purpose
 from pbem.store.shapes import HeldPress
 
@@ -47,6 +47,8 @@ def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
     if not press.reads_as_order(match, tenure, text):
         exchange.said.append(press.send(match, tenure, parties, text))
         exchange.earned = True
+        if deals.offers_spice(text, company.of(match, tenure).is_rival):
+            exchange.said.append(deals.NO_DEALS)
         if sent_too := next(filter(splitting.is_command, text.splitlines()[1:]), None):
             exchange.said.append(
                 Message(

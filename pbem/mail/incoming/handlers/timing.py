@@ -1,4 +1,4 @@
-"""Commands about time: extensions and pauses that all must agree to, and vacations."""
+"""Commands about time: proposing extensions and pauses, and vacations."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -31,24 +31,6 @@ def pause(exchange: Exchange, _: str) -> None:
 @handles(table.RESUME)
 def resume(exchange: Exchange, _: str) -> None:
     pauses.resume(exchange.seated[0], by_moderator=False)
-
-
-@handles(table.AGREE)
-def agree(exchange: Exchange, _: str) -> None:
-    _vote(exchange, agrees=True)
-
-
-@handles(table.DISAGREE)
-def disagree(exchange: Exchange, _: str) -> None:
-    _vote(exchange, agrees=False)
-
-
-def _vote(exchange: Exchange, agrees: bool) -> None:
-    """Only in answer to the open wait, so that a late "agree" cannot carry a newer proposal."""
-    match, tenure = exchange.seated
-    if exchange.token is None or exchange.token.wait_id != match.game.open_wait_id:
-        raise Refusal("The game has moved on since that mail, and any proposal in it has lapsed.")
-    exchange.said.append(votes.vote(match, tenure, agrees))
 
 
 @handles(table.VACATION)
