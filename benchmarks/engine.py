@@ -2,11 +2,14 @@
 
     pip install diplomacy chess; python -m benchmarks.engine
 
-The three take turns in short slices of CPU time, so that a busy machine slows all alike.
+Within a run the three take many short turns, timed in processor time, so that a machine whose
+speed varies slows all alike.
 """
 
 import itertools
+import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 from random import Random
 
@@ -16,7 +19,7 @@ import diplomacy
 from engine import Pace, default_pack
 from engine.simulation import play
 
-SLICES, SLICE_SECONDS = 5, 1.5
+RUNS, TURNS, TURN_SECONDS = 5, 10, 0.15
 _numbers = itertools.count()
 
 
@@ -43,23 +46,36 @@ def chess_game() -> int:
     return len(board.move_stack)
 
 
+PBEM, CHESS = "pbem, decisions", "python-chess, moves"
+ENGINES: dict[str, Callable[[], int]] = {
+    PBEM: dune_game,
+    CHESS: chess_game,
+    "diplomacy, orders": diplomacy_game,
+}
+
+
+def run() -> dict[str, float]:
+    """Each engine's rate. A turn is of whole games."""
+    made, seconds = Counter[str](), dict.fromkeys(ENGINES, 0.0)
+    for _, (name, one_game) in itertools.product(range(TURNS), ENGINES.items()):
+        began = time.process_time()
+        while time.process_time() - began < TURN_SECONDS:
+            made[name] += one_game()
+        seconds[name] += time.process_time() - began
+    return {name: made[name] / seconds[name] for name in ENGINES}
+
+
+def spread(values: list[float], style: str) -> str:
+    return f"{statistics.median(values):{style}} ({min(values):{style}} to {max(values):{style}})"
+
+
 def main() -> None:
-    engines: dict[str, Callable[[], int]] = {
-        "pbem, decisions": dune_game,
-        "diplomacy, orders": diplomacy_game,
-        "python-chess, moves": chess_game,
-    }
-    totals = {name: [0.0, 0.0] for name in engines}
-    for turn, (name, one_game) in itertools.product(range(SLICES + 1), engines.items()):
-        began, made = time.process_time(), 0
-        while time.process_time() - began < SLICE_SECONDS:
-            made += one_game()
-        if turn:  # the first slice fills caches
-            totals[name][0] += made
-            totals[name][1] += time.process_time() - began
-    rates = {name: made / seconds for name, (made, seconds) in totals.items()}
-    for name, rate in rates.items():
-        print(f"{name} a second: {rate:,.0f} ({rate / rates['diplomacy, orders']:.1f} times)")
+    run()  # fills caches
+    runs = [run() for _ in range(RUNS)]
+    print(f"The median of {RUNS} runs, with the lowest and highest:")
+    for name in ENGINES:
+        print(f"{name} a second: {spread([rates[name] for rates in runs], ',.0f')}")
+    print(f"pbem to python-chess: {spread([rates[PBEM] / rates[CHESS] for rates in runs], '.2f')}")
 
 
 if __name__ == "__main__":

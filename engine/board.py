@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from engine.orders.types import Spot
 from engine.traits import Terrain
 
 
@@ -45,6 +46,15 @@ class Board:
             for territory in self.territories.values()
             for sector in territory.sectors or (0,)
         }
+        # Each place as an order names it, and the places that a territory and sector stand for.
+        self.spots = {
+            place: Spot(name, None if place == name else self.sector_of[place])
+            for place, name in self.territory_of.items()
+        }
+        self.parts: dict[str, dict[int | None, tuple[str, ...]]] = {
+            name: {None: self.places[name], **{at: (each.place(at),) for at in each.sectors}}
+            for name, each in self.territories.items()
+        }
         self.neighbours: dict[str, list[str]] = {place: [] for place in self.territory_of}
         for one, other in borders:
             self.neighbours[one].append(other)
@@ -74,7 +84,7 @@ class Board:
 
     def swept(self, storm: int, steps: int) -> list[int]:
         """The sectors hit by a storm that moves so far: on 0, the one it stays in (rule 2.3)."""
-        return [self.sector_after(storm, step) for step in range(1, steps + 1)] or [storm]
+        return [(storm + step) % self.sectors + 1 for step in range(steps)] or [storm]
 
     def storm_steps(self, place: str, storm: int) -> int:
         """How far the storm must go to stand on `place`; for the Sink, further than it can."""
@@ -115,11 +125,9 @@ class Board:
         """The other places within `steps` territories of `origin`."""
         found = self._reach.get((origin, storm, steps))
         if found is None:
-            found = self._reach[origin, storm, steps] = tuple(
-                place
-                for place, distance in self.distances(origin, storm).items()
-                if distance <= steps and place != origin
-            )
+            distances = self.distances(origin, storm)
+            near = [place for place in distances if distances[place] <= steps and place != origin]
+            found = self._reach[origin, storm, steps] = tuple(near)
         return found
 
     def ground(self, place: str, storm: int) -> tuple[str, ...]:

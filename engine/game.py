@@ -1,9 +1,8 @@
 """A game: who must decide what, what each seat sees, and the step to the next wait."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 
@@ -31,8 +30,7 @@ SNAPSHOT_VERSION = 1
 _SECRET_SLOTS = (Slot.KEEP, Slot.PLAN)
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     """One wait resolved: each faction's orders with defaults filled in, and what followed."""
 
     wait: int
@@ -92,11 +90,11 @@ class Game:
         An empty slot gets its default. A faction in `missed` is announced as having
         missed the deadline. On an `OrderError`, nothing has changed.
         """
-        table, wait = self._table, self.wait
-        if not self.requests:
+        table, wait = self._table, self._table.public.wait
+        if not table.public.requests:
             raise ValueError("the game is over")
         sealed = seal(table, orders)
-        for faction in table.public.turn_order:
+        for faction in table.public.turn_order if missed else ():
             if faction in missed and faction in sealed:
                 _announce_default(table, faction, sealed[faction])
         table.public.requests = {}
@@ -141,7 +139,7 @@ class Game:
 
     def _play_on(self) -> list[Event]:
         table, public = self._table, self._table.public
-        while not public.requests and public.phase is not Phase.OVER:
+        while not public.requests and public.phase in BEGIN:
             end_phase(table)
             if public.phase in BEGIN:
                 BEGIN[public.phase](table)
@@ -152,15 +150,16 @@ class Game:
 
 def seal(table: Table, orders: Mapping[str, Sequence[Order]]) -> dict[str, Sheet]:
     """Check and complete each awaited faction's orders."""
-    for faction in orders.keys() - table.public.requests.keys():
-        if orders[faction]:
+    requests = table.public.requests
+    for faction in orders:
+        if faction not in requests and orders[faction]:
             raise Illegal(
                 orders[faction][0],
                 Message("Nothing is asked of {faction} now", faction=faction),
                 None,
             )
     sealed: dict[str, Sheet] = {}
-    for faction in table.public.requests:
+    for faction in requests:
         view = table.view(faction)
         sheet = order_sets.sort(view, orders.get(faction, ()), {})
         order_sets.check(view, sheet)

@@ -32,7 +32,7 @@ def play(pack: Pack, bots: Sequence[str], pace: Pace, seed: int, number: int) ->
     while requests := game.requests:
         orders = {}
         for faction, slots in requests.items():
-            decisions += len(slots) - (Slot.CARDS in slots and len(slots) > 1)
+            decisions += len(slots) - (len(slots) > 1 and Slot.CARDS in slots)
             orders[faction] = BOTS[seats[faction]](game.view(faction), dice)
-        battles += sum(event.kind is Kind.BATTLE_ENDED for event in game.resolve(orders).events)
+        battles += [event.kind for event in game.resolve(orders).events].count(Kind.BATTLE_ENDED)
     return Outcome({key: seats[key] for key in game.winners}, decisions, battles, game.wait - 1)

@@ -71,9 +71,10 @@ class Holdings(_Mutable):
     harvest: int = 0
 
     def forces_on(self, places: tuple[str, ...]) -> int:
-        count = 0
+        count, forces = 0, self.forces
         for place in places:
-            count += self.forces.get(place, 0)
+            if place in forces:
+                count += forces[place]
         return count
 
 

@@ -1,6 +1,7 @@
 """The whole game state, secrets included, with the operations that the phases share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from engine import chance
@@ -14,6 +15,9 @@ from engine.view import HandSizes, View
 
 # Each faction's checked orders for one wait, by slot. A slot that is left out is a pass.
 Sealed = Mapping[str, Mapping[Slot, Sequence[Order]]]
+# Calling a NamedTuple's class runs Python code. These two, which are made most, avoid that.
+_event = partial(tuple.__new__, Event)
+_hand_sizes = cache(HandSizes)
 
 
 class Table:
@@ -27,34 +31,40 @@ class Table:
         self.secrets = state.secrets
         self.seed = seed
         self.events: list[Event] = []
-        # Hand sizes and top discards, which every view needs, cached until a card moves.
-        self._card_summary: tuple[dict[str, HandSizes], dict[str, str]] | None = None
+        # A seat's view is made once. All share the hand sizes and top discards, which stay true
+        # as long as cards move only by `draw`, `deal`, `discard` and `put_on_pile`.
+        self._views: dict[str | None, View] = {}
+        self._hands: dict[str, HandSizes] = {}
+        for faction in self.secrets:
+            self._count_hand(faction)
+        self._top_discards = {name: d.discards[-1] for name, d in state.decks.items() if d.discards}
         # A position to adjudicate may fix the roll, and has all of its orders checked.
         self.fixed_roll: int | str | None = None
         self.ask_needlessly = False
 
     def view(self, faction: str | None) -> View:
-        if self._card_summary is None:
-            self._card_summary = (
-                {
-                    key: HandSizes(len(held.battle_cards), len(held.market_cards))
-                    for key, held in self.secrets.items()
-                },
-                {name: d.discards[-1] for name, d in self.state.decks.items() if d.discards},
+        view = self._views.get(faction)
+        if view is None:
+            secrets = self.secrets[faction] if faction else Secrets()
+            view = self._views[faction] = View(
+                self.setting, self.public, self._hands, self._top_discards, faction or "", secrets
             )
-        hands, top_discards = self._card_summary
-        secrets = self.secrets[faction] if faction else Secrets()
-        return View(self.setting, self.public, hands, top_discards, faction or "", secrets)
+        return view
+
+    def _count_hand(self, faction: str) -> None:
+        held = self.secrets[faction]
+        self._hands[faction] = _hand_sizes(len(held.battle_cards), len(held.market_cards))
 
     def announce(self, kind: Kind, /, **facts: Any) -> None:
-        self.events.append(Event(kind, facts))
+        self.events.append(_event((kind, facts, None)))
 
     def whisper(self, faction: str, kind: Kind, /, **facts: Any) -> None:
-        self.events.append(Event(kind, {"faction": faction, **facts}, faction))
+        self.events.append(_event((kind, {"faction": faction, **facts}, faction)))
 
-    def ask(self, faction: str, slots: Iterable[Slot]) -> None:
-        if asked := (*self.public.requests.get(faction, ()), *slots):
-            self.public.requests[faction] = asked
+    def ask(self, faction: str, slots: Sequence[Slot]) -> None:
+        if slots:
+            requests = self.public.requests
+            requests[faction] = requests.get(faction, ()) + tuple(slots)
 
     def ask_in_turn(self, slots_for: Callable[[str], list[Slot]]) -> None:
         """Ask those yet to act: all at once if the pace is simultaneous, else the next one."""
@@ -72,15 +82,28 @@ class Table:
 
     def draw(self, name: str) -> str:
         """An empty deck is remade by shuffling its discards (rule 1.3)."""
-        deck, self._card_summary = self.state.decks[name], None
+        deck = self.state.decks[name]
         if not deck.cards:
             deck.cards, deck.discards = self.shuffled(name, deck.discards), []
+            self._top_discards.pop(name, None)
         return deck.cards.pop()
 
+    def deal(self, deck: str, faction: str, count: int) -> None:
+        """Draw cards into a hand, and tell its owner which."""
+        secrets, drawn = self.secrets[faction], [self.draw(deck) for _ in range(count)]
+        (secrets.battle_cards if deck == "battle" else secrets.market_cards).extend(drawn)
+        self._count_hand(faction)
+        self.whisper(faction, Kind.CARDS_DRAWN, cards=drawn)
+
     def discard(self, deck: str, faction: str, card: str) -> None:
-        secrets, self._card_summary = self.secrets[faction], None
+        secrets = self.secrets[faction]
         (secrets.battle_cards if deck == "battle" else secrets.market_cards).remove(card)
+        self._count_hand(faction)
+        self.put_on_pile(deck, card)
+
+    def put_on_pile(self, deck: str, card: str) -> None:
         self.state.decks[deck].discards.append(card)
+        self._top_discards[deck] = card
 
     def revive(self, faction: str, count: int, leaders: list[str], cost: int) -> None:
         """Bring forces and leaders back from the tanks, and charge `cost`."""

@@ -33,13 +33,13 @@ class View:
     secrets: Secrets
     pack: Pack = field(init=False, repr=False)
     board: Board = field(init=False, repr=False)
+    # Not set for an onlooker.
+    mine: Holdings = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.pack, self.board = self.setting.pack, self.setting.pack.board
-
-    @property
-    def mine(self) -> Holdings:
-        return self.public.holdings[self.me]
+        if self.me:
+            self.mine = self.public.holdings[self.me]
 
     @property
     def slots(self) -> tuple[Slot, ...]:
@@ -48,20 +48,27 @@ class View:
 
     @property
     def rivals(self) -> list[str]:
-        return [faction for faction in self.public.turn_order if faction != self.me]
+        rivals = self.public.turn_order[:]
+        if self.me:
+            rivals.remove(self.me)
+        return rivals
 
     @property
     def battles(self) -> list[Battle]:
         """This seat's battles that are not over, in the order in which they will be fought."""
-        return [battle for battle in self.public.battles if self.me in battle.sides]
+        me = self.me
+        return [each for each in self.public.battles if each.first == me or each.second == me]
 
     def has(self, trait: Trait) -> bool:
-        return self.setting.has(self.me, trait)
+        return trait in self.setting.factions[self.me].traits
 
     def cards_with(self, effect: Effect) -> list[str]:
         """The market cards in this seat's hand that have an effect."""
-        cards = self.setting.pack.market_cards
-        return [name for name in self.secrets.market_cards if cards[name].effect is effect]
+        found = []
+        for name in self.secrets.market_cards:
+            if self.pack.market_cards[name].effect is effect:
+                found.append(name)
+        return found
 
     def forces_on(self, faction: str, places: tuple[str, ...]) -> int:
         return self.public.holdings[faction].forces_on(places)
@@ -71,17 +78,16 @@ class View:
 
     def spot(self, place: str) -> Spot:
         """A place as an order names it."""
-        board = self.setting.pack.board
-        territory = board.territory_of[place]
-        return Spot(territory, None if place == territory else board.sector_of[place])
+        return self.board.spots[place]
 
 
 def occupants(board: Board, public: Public, territory: str) -> dict[str, int]:
     """The forces of each faction that is in a territory, in turn order."""
     found: dict[str, int] = {}
+    places, holdings = board.places[territory], public.holdings
     for faction in public.turn_order:
-        forces = public.holdings[faction].forces
-        for place in board.places[territory]:
+        forces = holdings[faction].forces
+        for place in places:
             if place in forces:
                 found[faction] = found.get(faction, 0) + forces[place]
     return found
@@ -91,9 +97,10 @@ def strongholds_held(board: Board, public: Public) -> dict[str, list[str]]:
     """To hold one is to be the only faction with forces in it (rule 9.1)."""
     held: dict[str, list[str]] = {faction: [] for faction in public.turn_order}
     for stronghold in board.strongholds:
-        there = occupants(board, public, stronghold)
+        places = board.places[stronghold]
+        there = [key for key in held if not public.holdings[key].forces.keys().isdisjoint(places)]
         if len(there) == 1:
-            held[next(iter(there))].append(stronghold)
+            held[there[0]].append(stronghold)
     return held
 
 

@@ -7,6 +7,7 @@ from engine.decisions import DECISIONS
 from engine.decisions.base import Choices
 from engine.decisions.before_battle import battles_for, target_of
 from engine.orders.types import (
+    PASSES,
     Ask,
     Buy,
     Fight,
@@ -14,7 +15,6 @@ from engine.orders.types import (
     Move,
     Order,
     Part,
-    Pass,
     Plan,
     Play,
     Revive,
@@ -30,8 +30,8 @@ def random_orders(view: View, dice: Random) -> list[Order]:
     orders: list[Order] = []
     for slot in view.slots:
         # A card that revives would compete with the revival for the same dead.
-        if slot is not Slot.CARDS or not any(isinstance(order, Revive) for order in orders):
-            orders += _PICKS[slot](view, DECISIONS[slot].choices(view), dice) or [Pass(slot)]
+        if not (orders and type(orders[-1]) is Revive and slot is Slot.CARDS):
+            orders += _PICKS[slot](view, DECISIONS[slot].choices(view), dice) or [PASSES[slot]]
     return orders
 
 
@@ -62,7 +62,8 @@ def _ship(view: View, choices: Choices, dice: Random) -> list[Order]:
 
 def _move(view: View, choices: Choices, dice: Random) -> list[Order]:
     stacks = choices["from"]
-    origins, orders = list(stacks), list[Order]()
+    origins = list(stacks)
+    orders: list[Order] = []
     extra, long = choices["extra_cards"], choices["long_cards"]
     while origins and dice.random() < 0.9:
         if orders:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from engine.messages import Message, Text, listed
 from engine.orders.errors import Illegal
-from engine.orders.types import Order, Pass, Play, Slot
+from engine.orders.types import PASSES, Order, Play, Slot
 from engine.view import View
 
 # One faction's orders for one wait, by slot.
@@ -39,7 +39,7 @@ class Decision(ABC):
 
     def default(self, view: View) -> list[Order]:
         """What a player who says nothing gets."""
-        return [Pass(self.slot)]
+        return [PASSES[self.slot]]
 
     def only(self, orders: Sequence[Order]) -> Order:
         if len(orders) > 1:
@@ -50,7 +50,14 @@ class Decision(ABC):
         return orders[0]
 
 
-def check_held(view: View, plays: Sequence[Play]) -> None:
+def check_held(view: View, orders: Sequence[Order]) -> None:
+    """Raise `Illegal` if the orders play a card that is not in hand."""
+    plays = []
+    for order in orders:
+        if type(order) is Play:
+            plays.append(order)
+    if not plays:
+        return
     held = view.secrets.market_cards
     played = [play.card for play in plays if not play.if_drawn]
     for play in reversed(plays):

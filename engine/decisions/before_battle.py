@@ -13,7 +13,7 @@ from engine.state import Battle
 from engine.traits import Use
 from engine.view import View
 
-Aimed = TypeVar("Aimed", Voice, Ask)
+Aimed = TypeVar("Aimed", bound=Voice | Ask)
 
 
 def battles_for(view: View, slot: Slot) -> list[Battle]:
@@ -55,8 +55,11 @@ def describe(view: View, battle: Battle) -> Text:
 
 def aimed_at(view: View, orders: Sequence[Aimed], battle: Battle) -> Aimed | None:
     """The order that names this battle most closely."""
-    fitting = [order for order in orders if fits(view, order.target, battle)]
-    return max(fitting, key=_closeness, default=None)
+    closest = None
+    for order in orders:
+        if fits(view, order.target, battle):
+            closest = max(closest, order, key=_closeness) if closest else order
+    return closest
 
 
 def _closeness(order: Voice | Ask) -> int:
@@ -74,12 +77,14 @@ def _listing(view: View, slot: Slot) -> list[dict[str, object]]:
 def _check_targets(view: View, slot: Slot, orders: Sequence[Aimed], rule: str) -> list[Text]:
     battles = battles_for(view, slot)
     for index, order in enumerate(orders):
-        named = [replace(order, target=target_of(view, battle)) for battle in battles]
         if not any(fits(view, order.target, battle) for battle in battles):
-            raise Illegal(order, Message("You have no such battle to decide on now"), rule, *named)
-        if any(earlier.target == order.target for earlier in orders[:index]):
+            reason = Message("You have no such battle to decide on now")
+        elif any(earlier.target == order.target for earlier in orders[:index]):
             reason = Message("You have one such order a battle; say which battle each is for")
-            raise Illegal(order, reason, rule, *named)
+        else:
+            continue
+        named = [replace(order, target=target_of(view, battle)) for battle in battles]
+        raise Illegal(order, reason, rule, *named)
     left_out = [describe(view, b) for b in battles if aimed_at(view, orders, b) is None]
     return (
         [Message('You have given no "{word}" for {battles}.', word=slot, battles=listed(left_out))]

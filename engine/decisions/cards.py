@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import assert_never
 
 from engine.decisions.base import Choices, Decision, Sheet, check_held
@@ -13,6 +14,9 @@ from engine.pack import MarketCard
 from engine.state import Phase
 from engine.view import View
 
+# Orders are frozen, so listing the plays need not make them anew.
+_play = lru_cache(maxsize=1024)(Play)
+
 
 def describe(card: MarketCard) -> Message:
     return Message(
@@ -23,8 +27,10 @@ def describe(card: MarketCard) -> Message:
 def plays_of(view: View, name: str) -> list[Play]:
     """Every way to play one card in this slot now."""
     card = view.pack.market_cards[name]
-    row, in_movement = EFFECTS[card.effect], view.public.phase is Phase.MOVEMENT
-    if row.timing.slot is not Slot.CARDS or in_movement != (row.timing.phase is Phase.MOVEMENT):
+    row = EFFECTS[card.effect]
+    if row.timing.slot is not PlayCards.slot:
+        return []
+    if (view.public.phase is Phase.MOVEMENT) != (row.timing.phase is Phase.MOVEMENT):
         return []
     targets: Sequence[int | str | None]
     match row.target:
@@ -38,7 +44,11 @@ def plays_of(view: View, name: str) -> list[Play]:
             targets = range(card.amount + 1)
         case _:
             assert_never(row.target)
-    return [Play(name, target) for target in targets]
+    return [_play(name, target) for target in targets]
+
+
+def _buys(sheet: Sheet) -> bool:
+    return any(isinstance(buy, Buy) and buy.count for buy in sheet.get(Slot.BUY, ()))
 
 
 class PlayCards(Decision):
@@ -46,8 +56,10 @@ class PlayCards(Decision):
     title, nothing = Message("Cards"), Message("play no card")
 
     def playable(self, view: View) -> list[Play]:
-        hand = dict.fromkeys(view.secrets.market_cards)
-        return [play for name in hand for play in plays_of(view, name)]
+        plays = []
+        for name in dict.fromkeys(view.secrets.market_cards):
+            plays += plays_of(view, name)
+        return plays
 
     def question(self, view: View) -> Text:
         names = dict.fromkeys(play.card for play in self.playable(view))
@@ -64,16 +76,15 @@ class PlayCards(Decision):
         plays = [order for order in orders if isinstance(order, Play)]
         check_held(view, plays)
         tanks, named = view.mine.tanks, set()
-        buys = any(isinstance(buy, Buy) and buy.count for buy in sheet.get(Slot.BUY, ()))
         for play in plays:
             card = view.pack.market_cards[play.card]
             revives = EFFECTS[card.effect].target is PlayedOn.LEADER_OR_FORCES
             legal = plays_of(view, play.card)
-            if play.if_drawn and not buys and play.card not in view.secrets.market_cards:
+            if play.if_drawn and not _buys(sheet) and play.card not in view.secrets.market_cards:
                 raise Illegal(
                     play, Message("You buy no card in this wait, so none can be drawn"), "4.2"
                 )
-            if replace(play, if_drawn=False) not in legal:
+            if _play(play.card, play.on) not in legal:
                 reason = Message(
                     "{card} is played {description}", card=play.card, description=describe(card)
                 )

@@ -83,7 +83,12 @@ def settle(sheet: Sheet, truth_for: Callable[[If], Truth]) -> Sheet:
 
 
 def choices_in(sheet: Sheet) -> list[If]:
-    return [order for orders in sheet.values() for order in orders if isinstance(order, If)]
+    choices = []
+    for orders in sheet.values():
+        for order in orders:
+            if type(order) is If:
+                choices.append(order)
+    return choices
 
 
 def outcomes(view: View, sheet: Sheet) -> Iterator[Sheet]:

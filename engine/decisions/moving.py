@@ -21,11 +21,13 @@ class March(NamedTuple):
     to: str
 
     def apply(self, held: dict[str, int]) -> None:
+        arriving = 0
         for place, count in self.taken.items():
+            arriving += count
             held[place] -= count
             if not held[place]:
                 del held[place]
-        held[self.to] = held.get(self.to, 0) + sum(self.taken.values())
+        held[self.to] = held.get(self.to, 0) + arriving
 
 
 class Leg(NamedTuple):
@@ -38,8 +40,10 @@ class Leg(NamedTuple):
 
 def take_exposed(view: View, held: Mapping[str, int], count: int) -> dict[str, int]:
     """Pick forces from several sectors: first those that the storm will come to first."""
-    taken = {}
-    for place in sorted(held, key=lambda p: view.board.storm_steps(p, view.public.storm)):
+    taken, places = {}, list(held)
+    if len(places) > 1:
+        places.sort(key=lambda place: view.board.storm_steps(place, view.public.storm))
+    for place in places:
         if count:
             taken[place] = min(count, held[place])
             count -= taken[place]
@@ -49,12 +53,13 @@ def take_exposed(view: View, held: Mapping[str, int], count: int) -> dict[str, i
 def march(view: View, held: Mapping[str, int], move: Move, steps: int) -> March:
     """Who goes where in one move, or `Illegal` (rules 2.5, 6.6, 6.7)."""
     board, storm = view.board, view.public.storm
-    origins = [place for place in places_of(view, move, move.origin) if place in held]
-    goals = places_of(view, move, move.to)
-    if len(origins) == len(goals) == 1 and goals[0] in board.reach(origins[0], storm, steps):
-        count = held[origins[0]] if move.count is None else move.count
-        if 0 < count <= held[origins[0]]:
-            return March({origins[0]: count}, goals[0])  # most moves, with nothing to choose
+    named, goals = places_of(view, move, move.origin), places_of(view, move, move.to)
+    if len(named) == len(goals) == 1:  # most moves, with nothing to choose
+        origin, goal, count = named[0], goals[0], move.count or 0
+        near = board.distances(origin, storm).get(goal, steps + 1) <= steps
+        if near and goal != origin and 0 < count <= held.get(origin, 0):
+            return March({origin: count}, goal)
+    origins = [place for place in named if place in held]
     able = {
         goal: {p: held[p] for p in origins if goal in board.reach(p, storm, steps)}
         for goal in goals
@@ -143,6 +148,8 @@ def alternatives(move: Move) -> Iterator[Move]:
 
 def first_march(view: View, held: Mapping[str, int], leg: Leg) -> March:
     """The move, or the first of its fallbacks that can be made."""
+    if not leg.move.otherwise:
+        return march(view, held, leg.move, leg.steps)
     refusals = []
     for move in alternatives(leg.move):
         try:
@@ -159,13 +166,14 @@ def split_moves(view: View, orders: Sequence[Order]) -> tuple[list[Leg], list[Pl
     waiting: list[Play] = []
     cards = view.pack.market_cards
     for order in orders:
-        if isinstance(order, Move):
-            played = [cards[play.card] for play in waiting]
-            ranges = [card.amount for card in played if card.effect is Effect.LONG_MOVE]
-            steps = max([view.pack.rules.move_range, *ranges])
+        if type(order) is Move:
+            steps = view.pack.rules.move_range
+            for play in waiting:
+                if cards[play.card].effect is Effect.LONG_MOVE:
+                    steps = max(steps, cards[play.card].amount)
             legs.append(Leg(order, steps, waiting))
             waiting = []
-        elif isinstance(order, Play):
+        elif type(order) is Play:
             (extra if cards[order.card].effect is Effect.EXTRA_MOVE else waiting).append(order)
     if idle := waiting or ([] if legs else extra):
         reason = Message(
@@ -188,16 +196,17 @@ class MoveForces(Decision):
 
     def choices(self, view: View) -> Choices:
         board, storm, steps = view.board, view.public.storm, view.pack.rules.move_range
-        cards = view.pack.market_cards
-        return {
-            "from": {
-                place: {"forces": count, "to": reach}
-                for place, count in view.mine.forces.items()
-                if (reach := board.reach(place, storm, steps))
-            },
-            "long_cards": [[n, cards[n].amount] for n in view.cards_with(Effect.LONG_MOVE)],
-            "extra_cards": view.cards_with(Effect.EXTRA_MOVE),
-        }
+        stacks, long_cards, extra_cards = {}, [], []
+        for place, count in view.mine.forces.items():
+            if reach := board.reach(place, storm, steps):
+                stacks[place] = {"forces": count, "to": reach}
+        for name in view.secrets.market_cards:
+            card = view.pack.market_cards[name]
+            if card.effect is Effect.LONG_MOVE:
+                long_cards.append([name, card.amount])
+            elif card.effect is Effect.EXTRA_MOVE:
+                extra_cards.append(name)
+        return {"from": stacks, "long_cards": long_cards, "extra_cards": extra_cards}
 
     def example(self, view: View) -> list[Order]:
         board = view.board
@@ -217,18 +226,18 @@ class MoveForces(Decision):
         return [Move(max(1, stacks[origin]["forces"] // 2), view.spot(origin), view.spot(to))]
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
-        check_held(view, [order for order in orders if isinstance(order, Play)])
+        check_held(view, orders)
         legs, extra = split_moves(view, orders)
         if len(legs) > 1 + len(extra):
             reason = Message("You move once a turn, unless a card gives you another move")
             raise Illegal(legs[1 + len(extra)].move, reason, self.rule)
         starts = []
-        for landing in landings(view, sheet.get(ShipForces.slot, ())):
-            held = dict(view.mine.forces)
-            if landing.forces:
-                held[landing.place] = held.get(landing.place, 0) + landing.forces
+        for place, count, _ in landings(view, sheet.get(ShipForces.slot, ())):
+            held = view.mine.forces.copy()
+            if count:
+                held[place] = held.get(place, 0) + count
             starts.append(held)
-        starts.append(dict(view.mine.forces))
+        starts.append(view.mine.forces.copy())
         notes = []
         for leg in legs:
             made = first_march(view, starts[0], leg)
@@ -260,6 +269,6 @@ def sector_note(view: View, place: str, named: Spot) -> list[Text]:
     """Tell a player who named no sector which one the forces will stop in."""
     return (
         [Message("The forces stop in {place}.", place=place)]
-        if named.sector is None and place != str(named)
+        if named.sector is None and place != named.territory
         else []
     )

@@ -59,9 +59,11 @@ class Amendment:
 
 
 def slot_of(pack: Pack, order: Order) -> Slot | None:
-    if isinstance(order, Play):
+    if type(order) is Pass:
+        return order.slot
+    if type(order) is Play:
         return timing_of(pack.market_cards[order.card]).slot
-    return order.slot if isinstance(order, Pass) else _SLOT_OF_TYPE.get(type(order))
+    return _SLOT_OF_TYPE.get(type(order))
 
 
 def by_slot(pack: Pack, order: Order) -> dict[Slot, list[Order]]:
@@ -121,11 +123,11 @@ def open_slots(view: View) -> tuple[Slot, ...]:
 def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list[Order]]:
     """The slots that these orders fill. `pass` fills those that are empty in `earlier` too."""
     sheet: dict[Slot, list[Order]] = {}
-    allowed, passes = open_slots(view), None
+    asked, passes = view.slots, None
     for order in orders:
         slot = _SLOT_OF_TYPE.get(type(order)) or slot_of(view.pack, order)
-        if slot is not None and slot in allowed:
-            if slot is Slot.SHIP or isinstance(order, Play):
+        if slot and (slot in asked or slot in open_slots(view)):
+            if (sheet and type(order) is Ship) or type(order) is Play:
                 _check_place(view, order, sheet)
             sheet.setdefault(slot, []).append(order)
         elif isinstance(order, If):
@@ -139,7 +141,7 @@ def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list
         else:
             raise Illegal(order, _not_now(view, order), None)
     if passes:
-        empty = [slot for slot in view.slots if slot not in sheet and slot not in earlier]
+        empty = [slot for slot in asked if slot not in sheet and slot not in earlier]
         sheet |= {slot: [Pass(slot)] for slot in empty if DECISIONS[slot].nothing}
         if empty and not sheet and not earlier:
             raise _no_pass(passes, empty[0])
@@ -202,7 +204,7 @@ def _no_pass(order: Order, slot: Slot) -> Illegal:
 
 def check(view: View, sheet: Sheet) -> list[Text]:
     """Raise `Illegal`, or return what the player should know about a legal sheet."""
-    if not (settles_later(view) and conditionals.choices_in(sheet)):
+    if not (conditionals.choices_in(sheet) and settles_later(view)):
         return _check_plain(view, sheet)
     # Whether a territory is closed is for the turn itself to tell, so leave the rivals out.
     holdings = {key: replace(each, forces={}) for key, each in view.public.holdings.items()}
@@ -214,24 +216,31 @@ def check(view: View, sheet: Sheet) -> list[Text]:
 
 def _check_plain(view: View, sheet: Sheet) -> list[Text]:
     notes: list[Text] = []
-    for slot in sorted(sheet, key=_RANK.__getitem__):
+    for slot in sorted(sheet, key=_RANK.__getitem__) if len(sheet) > 1 else sheet:
         if orders := sheet[slot]:
-            decision = DECISIONS[slot]
-            passes = [order for order in orders if isinstance(order, Pass)]
-            if not passes:
-                notes += decision.check(view, orders, sheet)
-            elif decision.nothing is None:
-                raise _no_pass(passes[0], slot)
-            elif len(passes) < len(orders):
-                raise Illegal(
-                    passes[0], Message('You both pass and give a "{word}" order', word=slot), None
-                )
+            for order in orders:
+                if type(order) is Pass:
+                    _check_pass(order, slot, orders)
+                    break
+            else:
+                notes += DECISIONS[slot].check(view, orders, sheet)
     return notes
+
+
+def _check_pass(first: Pass, slot: Slot, orders: Sequence[Order]) -> None:
+    if DECISIONS[slot].nothing is None:
+        raise _no_pass(first, slot)
+    if len(orders) > 1 and not all(isinstance(order, Pass) for order in orders):
+        raise Illegal(first, Message('You both pass and give a "{word}" order', word=slot), None)
 
 
 def complete(view: View, sheet: Sheet) -> Sheet:
     """Give each empty slot its default."""
-    return {**{s: DECISIONS[s].default(view) for s in view.slots if s not in sheet}, **sheet}
+    defaults: dict[Slot, Sequence[Order]] = {}
+    for slot in view.slots:
+        if slot not in sheet:
+            defaults[slot] = DECISIONS[slot].default(view)
+    return {**defaults, **sheet} if defaults else sheet
 
 
 def example(view: View) -> list[Order]:

@@ -9,7 +9,7 @@ from engine.effects import timing_of
 from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.grammar import PART_NAMES
-from engine.orders.types import Order, Part, Plan, Play, Slot
+from engine.orders.types import Order, Part, Plan, Slot
 from engine.state import Battle
 from engine.traits import Use, kind_text
 from engine.view import View
@@ -17,7 +17,11 @@ from engine.view import View
 
 def battle_of(view: View) -> Battle:
     """The battle that this seat must plan now. A seer's next one may have begun beside it."""
-    return next(b for b in view.battles if b.begun and (b.seer != view.me or b.planned))
+    me = view.me
+    for battle in view.public.battles:
+        if battle.begun and me in battle.sides and (battle.seer != me or battle.planned):
+            return battle
+    raise LookupError("this seat has no battle to plan")
 
 
 def free_leaders(view: View, faction: str, territory: str) -> list[str]:
@@ -32,8 +36,11 @@ def free_leaders(view: View, faction: str, territory: str) -> list[str]:
 
 
 def held_as(view: View, *uses: Use) -> list[str]:
-    cards = view.pack.battle_cards
-    return [name for name in dict.fromkeys(view.secrets.battle_cards) if cards[name].use in uses]
+    cards, held = view.pack.battle_cards, []
+    for name in view.secrets.battle_cards:
+        if cards[name].use in uses and name not in held:
+            held.append(name)
+    return held
 
 
 def allowed_weapons(view: View, battle: Battle) -> list[str | None]:
@@ -178,8 +185,9 @@ class MakePlan(Decision):
                 "A card for a battle goes on the line below its plan: send both in one reply"
             )
             raise Illegal(plan, reason, "4.4")
-        self.only([order for order in orders if isinstance(order, Plan)])
-        check_held(view, [order for order in orders if isinstance(order, Play)])
+        if len(orders) > 1:
+            self.only([order for order in orders if isinstance(order, Plan)])
+            check_held(view, orders)
         battle = battle_of(view)
         most = view.forces_on(view.me, battle.ground)
         if not 0 <= plan.dial <= most:

@@ -24,22 +24,19 @@ class Landing(NamedTuple):
 
 
 def places_of(view: View, order: Order, spot: Spot) -> tuple[str, ...]:
-    territory = view.board.territories[spot.territory]
-    if spot.sector is None:
-        return view.board.places[spot.territory]
-    if spot.sector not in territory.sectors:
+    if places := view.board.parts[spot.territory].get(spot.sector):
+        return places
+    reason = Message(
+        "{place} lies in no sector, not in {sector}", place=spot.territory, sector=spot.sector
+    )
+    if sectors := view.board.territories[spot.territory].sectors:
         reason = Message(
-            "{place} lies in no sector, not in {sector}", place=spot.territory, sector=spot.sector
+            "{place} lies in sector {sectors}, not in {sector}",
+            place=spot.territory,
+            sectors=listed(sectors),
+            sector=spot.sector,
         )
-        if territory.sectors:
-            reason = Message(
-                "{place} lies in sector {sectors}, not in {sector}",
-                place=spot.territory,
-                sectors=listed(territory.sectors),
-                sector=spot.sector,
-            )
-        raise Illegal(order, reason, "6.7")
-    return (territory.place(spot.sector),)
+    raise Illegal(order, reason, "6.7")
 
 
 def safest(view: View, places: Sequence[str]) -> str:
@@ -51,23 +48,36 @@ def safest(view: View, places: Sequence[str]) -> str:
 
 def closed_territories(view: View) -> set[str]:
     """Those that two other factions hold (rule 6.3)."""
-    seen: set[str] = set()
-    closed: set[str] = set()
-    for rival in view.rivals:
-        held = {view.board.territory_of[place] for place in view.public.holdings[rival].forces}
-        closed |= held & seen
-        seen |= held
-    return closed - {view.board.sink}
+    territory_of = view.board.territory_of
+    first_there: dict[str, str] = {}
+    closed = set()
+    for faction, holdings in view.public.holdings.items():
+        if faction != view.me:
+            for place in holdings.forces:
+                if first_there.setdefault(territory_of[place], faction) != faction:
+                    closed.add(territory_of[place])
+    closed.discard(view.board.sink)
+    return closed
+
+
+def _is_closed(view: View, territory: str) -> bool:
+    places, rivals = view.board.places[territory], 0
+    for holdings in view.public.holdings.values():
+        if not holdings.forces.keys().isdisjoint(places) and holdings is not view.mine:
+            rivals += 1
+    return rivals > 1 and territory != view.board.sink
 
 
 def most_shipped(view: View, free: int = 0) -> int:
-    paid = view.mine.spice // view.pack.prices.shipping
-    return min(view.mine.reserves, paid + free) if view.has(Trait.SHIPS) else 0
+    if not view.has(Trait.SHIPS):
+        return 0
+    return min(view.mine.reserves, view.mine.spice // view.pack.prices.shipping + free)
 
 
 def most_deployed(view: View, free: int = 0) -> int:
-    limit = view.pack.rules.deploy_limit + free
-    return min(view.mine.reserves, limit) if view.has(Trait.DEPLOYS) else 0
+    if not view.has(Trait.DEPLOYS):
+        return 0
+    return min(view.mine.reserves, view.pack.rules.deploy_limit + free)
 
 
 def landing(view: View, ship: Ship, free: int) -> Landing:
@@ -93,7 +103,7 @@ def landing(view: View, ship: Ship, free: int) -> Landing:
             "Your faction does not ship: it deploys, free, to the {place}", place=board.sink
         )
         raise Illegal(ship, reason, "6.4", Ship(min(count, most_deployed(view, free)), None))
-    cost = max(0, count - free) * view.pack.prices.shipping
+    cost = (count - free) * view.pack.prices.shipping if count > free else 0
     if not 0 <= count <= mine.reserves or cost > mine.spice:
         reason = Message(
             "That costs {cost} spice, and you have {spice}", cost=cost, spice=mine.spice
@@ -102,12 +112,13 @@ def landing(view: View, ship: Ship, free: int) -> Landing:
             reason = Message("You have {forces} in reserve", forces=forces(mine.reserves))
         raise Illegal(ship, reason, "6.2", Ship(most_shipped(view, free), ship.to))
     places = places_of(view, ship, ship.to)
-    clear = [place for place in places if board.sector_of[place] != view.public.storm]
-    if not clear:
+    place = safest(view, places)
+    # The storm is no steps from where it stands, so that is safest only if there is no other.
+    if board.sector_of[place] == view.public.storm:
         reason = Message("{place} is under the storm, and nobody ships into it", place=str(ship.to))
         raise Illegal(ship, reason, "6.3", *_to_nearest_open(view, ship, places))
-    rivals = [faction for faction in view.occupants(ship.to.territory) if faction != view.me]
-    if len(rivals) > 1 and ship.to.territory != board.sink:
+    if _is_closed(view, ship.to.territory):
+        rivals = (faction for faction in view.occupants(ship.to.territory) if faction != view.me)
         holders = map(view.setting.name, rivals)
         reason = Message(
             "{place} is closed to shipping: the {factions} are there",
@@ -115,7 +126,7 @@ def landing(view: View, ship: Ship, free: int) -> Landing:
             factions=listed(holders),
         )
         raise Closed(ship, reason, "6.3", *_to_nearest_open(view, ship, places))
-    return Landing(safest(view, clear), count, cost)
+    return Landing(place, count, cost)
 
 
 def _to_nearest_open(view: View, ship: Ship, places: Sequence[str]) -> list[Ship]:
@@ -135,21 +146,23 @@ def split_shipment(view: View, orders: Sequence[Order]) -> tuple[Ship | None, li
     """The slot's shipment, its cards, and the forces that those cards carry free."""
     ship, plays, free = None, [], 0
     for order in orders:
-        if isinstance(order, Play):
+        if type(order) is Ship:
+            ship = ship or order
+        elif type(order) is Play:
             plays.append(order)
             card = view.pack.market_cards[order.card]
             free += card.amount if card.effect is Effect.FREE_SHIPPING else 0
-        elif isinstance(order, Ship):
-            ship = ship or order
     return ship, plays, free
 
 
 def landings(view: View, orders: Sequence[Order]) -> list[Landing]:
     """Each way that a shipment and its fallbacks could land as things stand, likeliest first."""
     ship, _, free = split_shipment(view, orders)
+    if not (ship and ship.otherwise):
+        return [landing(view, ship, free)] if ship else []
     found: list[Landing] = []
     refusals: list[Illegal] = []
-    for each in alternatives(ship) if ship else ():
+    for each in alternatives(ship):
         try:
             found.append(landing(view, each, free))
         except Illegal as refusal:
@@ -232,7 +245,8 @@ class ShipForces(Decision):
                 "{card} goes with a shipment: send both in one reply", card=plays[0].card
             )
             raise Illegal(plays[0], reason, "4.4")
-        self.only([order for order in orders if isinstance(order, Ship)])
+        if len(orders) > 1:
+            self.only([order for order in orders if isinstance(order, Ship)])
         if ship.otherwise is None:
             landing(view, ship, free)
             return []

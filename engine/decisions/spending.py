@@ -11,29 +11,39 @@ from engine.view import View
 
 def affordable(view: View, faction: str, spice: int) -> int:
     room = view.setting.market_hand - view.hands[faction].market
-    return max(0, min(room, spice // view.pack.prices.market_card))
+    paid_for = spice // view.pack.prices.market_card
+    most = room if room < paid_for else paid_for  # several times faster than `min`
+    return most if most > 0 else 0
 
 
 def income(view: View, buyers: Sequence[str]) -> int:
-    """The most that sealed purchases may yet pay this seat (rule 4.3)."""
-    if not view.setting.pace.simultaneous or view.me != view.setting.card_seller:
+    """The most that sealed purchases may yet pay the seller of cards (rule 4.3)."""
+    if not view.setting.pace.simultaneous:
         return 0
-    holdings = view.public.holdings
-    cards = sum(affordable(view, buyer, holdings[buyer].spice) for buyer in buyers)
+    cards = 0
+    for buyer in buyers:
+        cards += affordable(view, buyer, view.public.holdings[buyer].spice)
     return cards * view.pack.prices.market_card
 
 
 def most_cards(view: View) -> int:
-    earlier = view.public.turn_order[: view.public.turn_order.index(view.me)]
-    return affordable(view, view.me, view.mine.spice + income(view, earlier))
+    spice, order = view.mine.spice, view.public.turn_order
+    if view.me == view.setting.card_seller:
+        spice += income(view, order[: order.index(view.me)])
+    return affordable(view, view.me, spice)
 
 
 def revival_purse(view: View) -> int:
-    return view.mine.spice + income(view, view.rivals)
+    sells = view.me == view.setting.card_seller
+    return view.mine.spice + (income(view, view.rivals) if sells else 0)
 
 
 def revival_items(orders: Sequence[Order]) -> list[int | str]:
-    return [item for order in orders if isinstance(order, Revive) for item in order.items]
+    items: list[int | str] = []
+    for order in orders:
+        if type(order) is Revive:
+            items += order.items
+    return items
 
 
 def revivable(
@@ -168,6 +178,8 @@ class ReviveForces(Decision):
             )
             rule = "5.2" if any(item in dead for item in items) else self.rule
             raise Illegal(orders[-1], reason, rule, nearest)
+        if not cost:
+            return []
         bought = sum(buy.count for buy in sheet.get(Slot.BUY, ()) if isinstance(buy, Buy))
         left = max(0, view.mine.spice - bought * view.pack.prices.market_card)
         if cost > left:

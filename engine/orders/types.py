@@ -194,6 +194,9 @@ class Pass:
         return f"pass {self.slot}" if self.slot else "pass"
 
 
+PASSES = {slot: Pass(slot) for slot in Slot}
+
+
 class Sight(StrEnum):
     """What a condition looks at."""
 

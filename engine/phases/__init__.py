@@ -52,9 +52,10 @@ _NEXT = dict(zip(Phase, list(Phase)[1:], strict=False))
 def end_phase(table: Table) -> None:
     """Step to the next phase without beginning it."""
     public = table.public
-    if public.phase is not Phase.COLLECTION or public.winners:
-        public.phase = _NEXT[public.phase]
+    public.phase = _NEXT[public.phase]
+    if public.phase in BEGIN or public.winners:
         return
+    # The round's last phase has ended, and nobody has won.
     public.round += 1
     public.phase = Phase.STORM
     public.turn_order.append(public.turn_order.pop(0))  # rule 1.6

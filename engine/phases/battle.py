@@ -1,6 +1,5 @@
 """Which battles there are, and when each is fought. `combat` settles one."""
 
-from collections import Counter
 from itertools import combinations
 
 from engine.decisions.before_battle import PickBattles, aimed_at, battles_for
@@ -23,15 +22,21 @@ def begin(table: Table) -> None:
 
 def find_battles(table: Table) -> list[Battle]:
     """Every pair that can fight, the earliest side's first (rules 7.1, 7.2, 7.3)."""
-    board, order = table.board, table.public.turn_order
+    board, order, storm = table.board, table.public.turn_order, table.public.storm
     present: dict[tuple[str, ...], list[str]] = {}
+    contested = set()
     for faction in order:
-        places = [place for place in table.holdings[faction].forces if place != board.sink]
-        for ground in {board.ground(place, table.public.storm) for place in places} - {()}:
-            present.setdefault(ground, []).append(faction)
+        for place in table.holdings[faction].forces:
+            if place == board.sink or not (ground := board.ground(place, storm)):
+                continue
+            if ground not in present:
+                present[ground] = [faction]
+            elif faction not in present[ground]:
+                present[ground].append(faction)
+                contested.add(ground)
     battles = [
         Battle(board.territory_of[ground[0]], ground, *sides)
-        for ground in sorted(present)
+        for ground in sorted(contested)
         for sides in combinations(present[ground], 2)
     ]
     for battle in battles:
@@ -76,26 +81,33 @@ def _ask_in_parallel(table: Table) -> None:
     public = table.public
     for faction in public.choosing:
         table.ask(faction, [Slot.FIGHT])
-    for faction, slot in dict.fromkeys(each for b in public.battles for each in b.undecided):
-        table.ask(faction, [slot])
-    for battle in [battle for battle in public.battles if battle.begun]:
-        _ask_for_plans(table, battle)
-    # Those with the most still to fight go first, or they would make the phase long.
-    left = Counter(side for battle in public.battles for side in (*battle.sides, battle.seer))
-    queue = sorted(enumerate(public.battles), key=lambda each: -sum(left[s] for s in each[1].sides))
-    for index, battle in queue:
-        begun = (other for other in public.battles if other.begun)
-        earlier = (b for b in public.battles[:index] if b.first == battle.first and not b.begun)
-        if not (
-            battle.begun
-            or battle.undecided
-            or battle.first in public.choosing
-            or any(earlier)
-            or any(other.ground == battle.ground for other in public.battles[:index])
-            or any(_blocks(other, battle) for other in begun)
-        ):
+    ready = []
+    for battle in public.battles:
+        for faction, slot in battle.undecided:
+            if slot not in public.requests.get(faction, ()):
+                table.ask(faction, [slot])
+        if not (battle.begun or battle.undecided or battle.first in public.choosing):
+            ready.append(battle)
+    for battle in public.battles:
+        if battle.begun:
+            _ask_for_plans(table, battle)
+    if len(ready) > 1:
+        # Those with the most still to fight go first, or they would make the phase long.
+        left = [side for battle in public.battles for side in (*battle.sides, battle.seer)]
+        ready.sort(key=lambda battle: -left.count(battle.first) - left.count(battle.second))
+    for battle in ready:
+        if not _must_wait(public.battles, battle):
             _start(table, battle)
             _ask_for_plans(table, battle)
+
+
+def _must_wait(battles: list[Battle], battle: Battle) -> bool:
+    for earlier in battles:
+        if earlier is battle:
+            break
+        if earlier.ground == battle.ground or (earlier.first == battle.first and not earlier.begun):
+            return True
+    return any(other.begun and _blocks(other, battle) for other in battles)
 
 
 def _blocks(begun: Battle, battle: Battle) -> bool:
@@ -115,7 +127,8 @@ def _ask_for_plans(table: Table, battle: Battle) -> None:
     """Whoever has used prescience plans after the opponent, and sees a part of that plan."""
     if not battle.planned:
         for side in battle.sides:
-            table.ask(side, [Slot.PLAN] * (side != battle.seer))
+            if side != battle.seer:
+                table.ask(side, [Slot.PLAN])
         return
     (opponent,), seer, part = battle.planned, battle.seer, battle.asked
     plan = table.secrets[opponent].plan
@@ -130,18 +143,16 @@ def resolve(table: Table, sealed: Sealed) -> None:
     planning = {key: battle_of(table.view(key)) for key in sealed if Slot.PLAN in sealed[key]}
     for faction, sheet in table.in_turn(sealed):
         view = table.view(faction)
-        for slot in (Slot.VOICE, Slot.ASK):
+        for _, slot in _ABILITIES:
             for battle in battles_for(view, slot) if slot in sheet else ():
                 battle.undecided.remove((faction, slot))
-                voices = [order for order in sheet[slot] if isinstance(order, Voice)]
-                questions = [order for order in sheet[slot] if isinstance(order, Ask)]
-                _use_ability(table, battle, faction, aimed_at(view, voices, battle))
-                _use_ability(table, battle, faction, aimed_at(view, questions, battle))
+                uses = [order for order in sheet[slot] if isinstance(order, (Voice, Ask))]
+                _use_ability(table, battle, faction, aimed_at(view, uses, battle))
         if Slot.FIGHT in sheet:
             chosen = iter(PickBattles().ordered(view, sheet[Slot.FIGHT]))
             public.battles = [next(chosen) if b.first == faction else b for b in public.battles]
             public.choosing.remove(faction)
-        if Slot.PLAN in sheet:
+        if faction in planning:
             plan, *plays = sheet[Slot.PLAN]
             assert isinstance(plan, Plan)
             table.secrets[faction].plan = plan

@@ -6,8 +6,10 @@ from engine.view import scores, strongholds_held
 
 
 def begin(table: Table) -> None:
+    board, storm = table.board, table.public.storm
+    sites = [(place, board.ground(place, storm)) for place in sorted(table.public.spice)]
     for faction in table.public.turn_order:
-        collect(table, faction)
+        collect(table, faction, sites)
         table.holdings[faction].harvest = 0
         table.secrets[faction].hands_seen.clear()
     least = table.pack.rules.minimum_spice
@@ -18,13 +20,14 @@ def begin(table: Table) -> None:
     declare_winners(table)
 
 
-def collect(table: Table, faction: str) -> None:
+def collect(table: Table, faction: str, sites: list[tuple[str, tuple[str, ...]]]) -> None:
     """From the forces' own territory, but not within the storm or across it (rule 8.1)."""
     holdings, spice = table.holdings[faction], table.public.spice
-    rate = max(holdings.harvest, table.pack.rules.spice_per_force)
     carried: dict[tuple[str, ...], int] = {}
-    for place in sorted(spice):
-        ground = table.board.ground(place, table.public.storm)
+    for place, ground in sites:
+        if place not in spice or holdings.forces.keys().isdisjoint(ground):
+            continue
+        rate = max(holdings.harvest, table.pack.rules.spice_per_force)
         if room := rate * holdings.forces_on(ground) - carried.get(ground, 0):
             amount = min(spice[place], room)
             carried[ground] = carried.get(ground, 0) + amount
@@ -50,5 +53,6 @@ def declare_winners(table: Table) -> None:
 def end_on_points(table: Table) -> None:
     """The highest score wins, and a tie is shared (rule 9.2)."""
     score = scores(table.pack, table.public)
-    winners = table.public.winners = [key for key in score if score[key] == max(score.values())]
+    best = max(score.values())
+    winners = table.public.winners = [key for key in score if score[key] == best]
     table.announce(Kind.GAME_ENDED, winners=list(winners), scores=list(score.items()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from engine.decisions.spending import affordable, most_cards
 from engine.events import Kind
@@ -15,9 +16,8 @@ def begin(table: Table) -> None:
     """Everyone draws battle cards up to a full hand (rule 4.1)."""
     for faction in table.public.turn_order:
         hand = table.secrets[faction].battle_cards
-        if drawn := [table.draw("battle") for _ in range(table.pack.rules.battle_hand - len(hand))]:
-            hand += drawn
-            table.whisper(faction, Kind.CARDS_DRAWN, cards=drawn)
+        if (missing := table.pack.rules.battle_hand - len(hand)) > 0:
+            table.deal("battle", faction, missing)
     setup.ask_for_traitors(table)
     table.public.yet_to_act = list(table.public.turn_order)
     table.ask_in_turn(partial(_slots, table))
@@ -27,15 +27,13 @@ def _slots(table: Table, faction: str) -> list[Slot]:
     view = table.view(faction)
     can_buy = most_cards(view) > 0
     slots = [Slot.BUY] if can_buy or table.ask_needlessly else []
-    return (
-        slots + revival.slots_for(view, may_draw=can_buy)
-        if table.setting.pace.merged_waits
-        else slots
-    )
+    if table.setting.pace.merged_waits:
+        slots += revival.slots_for(view, may_draw=can_buy)
+    return slots
 
 
 def resolve(table: Table, sealed: Sealed) -> None:
-    if any(Slot.KEEP in sheet for sheet in sealed.values()):
+    if Slot.KEEP in chain(*sealed.values()):
         setup.resolve(table, sealed)
     for faction, sheet in table.in_turn(sealed):  # rule 4.3
         buy(table, faction, sheet.get(Slot.BUY, ()))
@@ -48,7 +46,7 @@ def buy(table: Table, faction: str, orders: Sequence[Order]) -> None:
     """The number is declared and paid before any is drawn (rules 4.2, 4.3)."""
     holdings, seller = table.holdings[faction], table.setting.card_seller
     for order in orders:
-        if not isinstance(order, Buy) or not order.count:
+        if type(order) is not Buy or not order.count:
             continue
         count = min(order.count, affordable(table.view(faction), faction, holdings.spice))
         if count < order.count:
@@ -60,6 +58,4 @@ def buy(table: Table, faction: str, orders: Sequence[Order]) -> None:
             if payee:
                 table.holdings[payee].spice += cost
             table.announce(Kind.BOUGHT, faction=faction, count=count, cost=cost, payee=payee)
-            drawn = [table.draw("market") for _ in range(count)]
-            table.secrets[faction].market_cards += drawn
-            table.whisper(faction, Kind.CARDS_DRAWN, cards=drawn)
+            table.deal("market", faction, count)

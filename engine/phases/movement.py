@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from engine.decisions import conditionals
 from engine.decisions.moving import first_march, split_moves
@@ -14,6 +15,8 @@ from engine.phases.market_cards import play_card
 from engine.table import Sealed, Table
 from engine.traits import Trait
 from engine.view import View
+
+_TURN = (Slot.SHIP, Slot.MOVE, Slot.CARDS)
 
 
 def begin(table: Table) -> None:
@@ -28,8 +31,7 @@ def _slots(table: Table, faction: str) -> list[Slot]:
     can_pay = holdings.spice >= table.pack.prices.shipping or has_cards
     ships = holdings.reserves > 0 and (can_pay or table.setting.has(faction, Trait.DEPLOYS))
     moves = ships or any(table.board.reach(place, storm, 1) for place in holdings.forces)
-    asked = {Slot.SHIP: ships, Slot.MOVE: moves, Slot.CARDS: has_cards}
-    return [slot for slot, needed in asked.items() if needed or table.ask_needlessly]
+    return list(_TURN) if table.ask_needlessly else list(compress(_TURN, (ships, moves, has_cards)))
 
 
 def resolve(table: Table, sealed: Sealed) -> None:
@@ -37,10 +39,11 @@ def resolve(table: Table, sealed: Sealed) -> None:
         view = table.view(faction)
         if conditionals.choices_in(sheet):
             sheet = conditionals.settle(sheet, partial(conditionals.seen, view))
-        ship(table, view, sheet.get(Slot.SHIP, ()))
-        move(table, view, sheet.get(Slot.MOVE, ()))
-        for play in sheet.get(Slot.CARDS, ()):
-            if isinstance(play, Play):
+        shipment, moves, cards = map(sheet.get, _TURN)
+        ship(table, view, shipment or ())
+        move(table, view, moves or ())
+        for play in cards or ():
+            if type(play) is Play:
                 play_card(table, faction, play)
     table.ask_in_turn(partial(_slots, table))
 
@@ -48,8 +51,10 @@ def resolve(table: Table, sealed: Sealed) -> None:
 def ship(table: Table, view: View, orders: Sequence[Order]) -> None:
     """A shipment that an earlier turn has blocked costs nothing and keeps its cards."""
     order, plays, free = split_shipment(view, orders)
+    if not order or not order.count:
+        return
     holdings = view.mine
-    for each in alternatives(order) if order and order.count else ():
+    for each in alternatives(order) if order.otherwise else [order]:
         try:
             place, count, cost = landing(view, each, free)
         except Illegal as refusal:
@@ -78,7 +83,7 @@ def move(table: Table, view: View, orders: Sequence[Order]) -> None:
         except Illegal as refusal:
             table.fail(view.me, refusal.order, refusal.reason)
             continue
-        for play in ([extra.pop()] if made else []) + leg.cards:
+        for play in [extra.pop(), *leg.cards] if made else leg.cards:
             play_card(table, view.me, play)
         march.apply(view.mine.forces)
         made += 1

@@ -23,10 +23,12 @@ def _ask_next(table: Table) -> None:
 
 def slots_for(view: View, may_draw: bool) -> list[Slot]:
     """From public facts alone: any card in the hand might be one that revives."""
-    mine, purse = view.mine, revival_purse(view)
-    has_cards = may_draw or view.hands[view.me].market > 0
-    if has_cards and (mine.tanks or mine.dead_leaders):
+    mine = view.mine
+    if not (mine.tanks or mine.dead_leaders):
+        return []
+    if may_draw or view.hands[view.me].market:
         return [Slot.REVIVE, Slot.CARDS]
+    purse = revival_purse(view)
     forces = mine.tanks and (view.pack.rules.free_revivals or purse >= view.pack.prices.revival)
     leaders = any(view.pack.strength[leader] <= purse for leader in mine.dead_leaders)
     return [Slot.REVIVE] if forces or leaders else []
@@ -34,11 +36,13 @@ def slots_for(view: View, may_draw: bool) -> list[Slot]:
 
 def resolve(table: Table, sealed: Sealed) -> None:
     for faction, sheet in table.in_turn(sealed):
-        plays = [play for play in sheet.get(Slot.CARDS, ()) if isinstance(play, Play)]
-        # A card that is in hand already goes to the play that counts on it.
-        for play in sorted(plays, key=lambda play: play.if_drawn):
-            play_revival_card(table, faction, play)
-        revive(table, faction, sheet.get(Slot.REVIVE, ()))
+        if cards := sheet.get(Slot.CARDS):
+            plays = [play for play in cards if type(play) is Play]
+            # A card that is in hand already goes to the play that counts on it.
+            for play in sorted(plays, key=lambda play: play.if_drawn):
+                play_revival_card(table, faction, play)
+        if orders := sheet.get(Slot.REVIVE):
+            revive(table, faction, orders)
     if not table.setting.pace.merged_waits:
         _ask_next(table)
 
@@ -55,10 +59,8 @@ def revive(table: Table, faction: str, orders: Sequence[Order]) -> None:
     if not (items := revival_items(orders)):
         return
     view, holdings = table.view(faction), table.holdings[faction]
-    paid, wanted = (
-        revivable(view, items, spice, holdings.tanks, holdings.dead_leaders)
-        for spice in (holdings.spice, 10**6)
-    )
-    if paid != wanted:
+    paid = wanted = revivable(view, items, 10**6, holdings.tanks, holdings.dead_leaders)
+    if wanted[2] > holdings.spice:
+        paid = revivable(view, items, holdings.spice, holdings.tanks, holdings.dead_leaders)
         table.fail(faction, Revive(tuple(items)), Message("You could not pay for all of it"))
     table.revive(faction, *paid)

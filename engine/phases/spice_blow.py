@@ -21,7 +21,7 @@ def begin(table: Table) -> None:
         deck.cards = table.shuffled("spice", deck.cards + [WORM] * worms)  # rule 3.2
     else:
         deck.discards += [WORM] * worms
-    deck.discards.append(card)
+    table.put_on_pile("spice", card)
     for territory in table.pack.spice_sites[card]:
         blow(table, territory)
 

@@ -36,11 +36,13 @@ def move_storm(table: Table, sectors: int, steered_by: str | None) -> None:
     swept = table.board.swept(table.public.storm, sectors)
     table.public.storm = swept[-1]
     table.announce(Kind.STORM_MOVED, sectors=sectors, to=swept[-1], faction=steered_by)
-    for sector in swept:
-        sweep(table, sector)
+    sweep(table, swept)
 
 
-def sweep(table: Table, sector: int) -> None:
-    """Take what lies on open sand in one sector (rules 2.3, 2.4)."""
-    for place in table.board.sand_in(sector):
-        table.lay_waste(place, "storm", spared=Trait.SURVIVES_STORM)
+def sweep(table: Table, sectors: list[int]) -> None:
+    """Take what lies on open sand in these sectors (rules 2.3, 2.4)."""
+    in_use = set(table.public.spice).union(*[each.forces for each in table.holdings.values()])
+    for sector in sectors:
+        for place in table.board.sand_in(sector):
+            if place in in_use:
+                table.lay_waste(place, "storm", spared=Trait.SURVIVES_STORM)

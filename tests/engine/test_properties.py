@@ -122,6 +122,8 @@ def test_a_game_saved_and_restored_at_every_wait_plays_the_same(number):
         saved = json.loads(json.dumps(restored.snapshot(), sort_keys=True))
         restored = Game.restore(PACK, game.setting.options, seed_of(number), saved)
         assert state_of(restored) == state_of(game)
+        # The running game keeps its views from wait to wait; the restored one makes them anew.
+        assert all(restored.view(seat) == game.view(seat) for seat in (None, *game.requests))
         orders = bot_orders(game, dice)
         assert restored.resolve(orders).events == game.resolve(orders).events
 
