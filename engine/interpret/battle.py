@@ -94,7 +94,8 @@ class _PlanDraft:
         ):
             orders = MakePlan().example(self.view)
         elif any(c.has(Tag.LEADER) for c in meant) and any(c.has(Tag.AMOUNT) for c in meant):
-            orders = orders if meant[0].corrects else []
+            is_change = meant[0].corrects or any(c.has(Tag.UNCHANGED) for c in clauses)
+            orders = orders if is_change else []
         if orders and isinstance(plan := orders[0], Plan):
             self.dials, self.leaders = [Amount(plan.dial)], [plan.leader] if plan.leader else []
             self.cards = {Use.WEAPON: [plan.weapon], Use.DEFENSE: [plan.defense]}
@@ -203,9 +204,8 @@ class _PlanDraft:
             self.set_dial(Amount(max(0, standing + change)), True, True)
             return
         if before[0] in (Tag.KEEP, Tag.LEAVE) or (Tag.STAY in after and not clause.unknown_words):
-            if amount.number is not None and not any(
-                dial.number is not None for dial in self.dials
-            ):
+            is_open = all(dial.number is None for dial in self.dials)
+            if amount.number is not None and (is_open or (self.amends and not self.spoken)):
                 self.set_dial(Amount(None, Tag.ALL, amount.number), False, True)
             return
         counts_a_part = after[0] in (Tag.CARD, Tag.LEAD, Tag.WEAPON, Tag.DEFENSE)

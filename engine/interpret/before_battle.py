@@ -107,9 +107,7 @@ def read_voice(view: View, clauses: list[Clause], found: Meanings) -> None:
                 )
                 if kind and (is_aimed or is_told or (is_bare and clause.unknown_words < 4)):
                     uses = _polarity(run, clause)
-                    target = _aim(
-                        view, [p for p in (*run, *clause.pieces) if p.tag is not Tag.LEADER]
-                    )
+                    target = _voice_target(view, clause, run)
                     orders.append(([Voice(use, kind, target) for use in uses], clause.corrects))
                     start = next((i for i, p in enumerate(run) if p.tag in _VOICE_WORDS), -1)
                     rest = clause.pieces[clause.pieces.index(piece) + 1 :][:1]
@@ -129,6 +127,14 @@ def read_voice(view: View, clauses: list[Clause], found: Meanings) -> None:
                 found.ask(_WEAPONS_ONLY if names_defense else _NO_COMMAND)
                 found.add([Voice(u, k)] for u in (False, True) for k in view.pack.weapon_kinds)
     _settled(orders, found)
+
+
+def _voice_target(view: View, clause: Clause, run: list[Piece]) -> Target:
+    """The battle that a clause names itself, or else the one named on the way to it."""
+    own = _aim(view, [p for p in clause.pieces if p.tag is not Tag.LEADER])
+    if own != ANY_BATTLE and len(clause.all(Tag.KIND, Tag.BATTLE_CARD)) == 1:
+        return own
+    return _aim(view, [p for p in (*run, *clause.pieces) if p.tag is not Tag.LEADER])
 
 
 _VOICE_WORDS = (Tag.VOICE, Tag.FORBID, Tag.COMPEL, Tag.NOT, Tag.OTHERS)

@@ -86,7 +86,9 @@ def _read(view: View, text: str, standing: Sheet, clauses: list[Clause]) -> Free
         found = _whole_answer(view, clauses, standing)
     _add_orders_ahead(view, text, found)
     is_doubted = any(
-        clause.has(Tag.UNSURE) or (clause.mood in (Mood.DOUBT, Mood.WONDER) and clause.used)
+        clause.has(Tag.UNSURE)
+        or (clause.has(Tag.UNCHANGED) and not standing)
+        or (clause.mood in (Mood.DOUBT, Mood.WONDER) and clause.used)
         for clause in clauses
     )
     first_used = next((at for at, clause in enumerate(clauses) if clause.used), len(clauses))

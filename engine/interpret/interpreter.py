@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.decisions import ahead, order_sets
 from engine.decisions.base import Sheet
+from engine.decisions.shipping import landings, places_of
 from engine.interpret.free_text import MENTION, FreeText, is_small_talk, read_free_text
 from engine.interpret.meanings import Meaning, check, is_legal, is_open
 from engine.messages import Message, Text
@@ -122,10 +123,23 @@ def _is_formal(view: View, order: Order) -> bool:
 
 
 def _is_same(view: View, one: Sequence[Order], other: Sequence[Order]) -> bool:
+    """Whether two legal readings do the same. "All" is the same as the number that it comes to."""
+
     def key(orders: Sequence[Order]) -> list[str]:
-        return sorted(str(order) for order in orders if not isinstance(order, Pass))
+        held = dict(view.mine.forces)
+        for landing in landings(view, orders)[:1]:
+            held[landing.place] = held.get(landing.place, 0) + landing.forces
+        return sorted(
+            str(_counted(view, held, order)) for order in orders if not isinstance(order, Pass)
+        )
 
     return key(one) == key(other)
+
+
+def _counted(view: View, held: dict[str, int], order: Order) -> Order:
+    if not isinstance(order, Move) or order.count is not None:
+        return order
+    return replace(order, count=sum(held.get(p, 0) for p in places_of(view, order, order.origin)))
 
 
 def _after_error(view: View, text: str, standing: Sheet, error: OrderError) -> Interpretation:

@@ -214,6 +214,8 @@ class Routes:
             case Tag.SPICE:
                 piles = view.public.spice.items()
                 rich = [place for place, n in piles if piece.amount.number in (None, n)]
+                if "join" in self.step.words.lower():
+                    rich = [place for place in rich if place in self.held] or rich
                 wholes = {p: view.board.territory_of[p] for p in rich}
                 is_split = {
                     p: view.public.storm in view.board.territories[t].sectors

@@ -78,6 +78,7 @@ class Tag(Enum):
     MEASURE = auto()  # what a number beside it counts is no part of an order
     TOTAL = auto()
     DEFAULT = auto()
+    UNCHANGED = auto()  # the rest of the order that stands
     EXAMPLE = auto()
     # Whether and when it is meant
     NOT = auto()

@@ -36,6 +36,7 @@ _SUBJECTS = (
 )
 _MY_CARDS = (Tag.MY, Tag.WORD, Tag.CARD)
 _JUNK = ("junk", "worthless", "useless", "rubbish", "trash", "dud")
+_SHEDS = ("get rid of", "ditch")
 _NO = ("no", "nah", "nope")
 _ACTIONS = (
     *TRAVEL,
@@ -297,8 +298,10 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             row.tags(at + 1, 2) == (Tag.BATTLE_CARD, Tag.BECAUSE) and row[at + 2].text == "as"
         ):
             piece.tag = Tag.PLAY  # "get rid of the Baliset as my defense"
-        case Tag.REVIVE if piece.text.lower() == "res" and view.public.phase is Phase.MOVEMENT:
-            piece.tag = Tag.RESERVE
+        case Tag.CANCEL if piece.text.lower() in _SHEDS and _is_worthless(view, row, at + 1):
+            piece.tag = Tag.PLAY  # a worthless card leaves the hand only by being played
+        case Tag.FORCES if before.text.lower() == "join" or row[at - 2].text.lower() == "join":
+            row.drop(*[at] * (after.tag is Tag.SPICE))  # "join the guy harvesting"
         case Tag.OTHERS if piece.text.lower() in ("he", "she") and _is_own_leader(view, row, at):
             row.drop(at)
         case Tag.REST if before.tag is Tag.LEADER:
@@ -385,6 +388,12 @@ def _name_worthless_cards(view: View, row: Row, at: int) -> None:
         for place, name in zip(places, held, strict=True):
             row[place].tag, row[place].names = Tag.BATTLE_CARD, (name,)
         row.drop(*[at + 1] * (row[at + 1].tag is Tag.CARD))
+
+
+def _is_worthless(view: View, row: Row, at: int) -> bool:
+    card = row[at + (row[at].tag in (Tag.MY, Tag.FILLER))]
+    is_card = card.tag is Tag.BATTLE_CARD
+    return is_card and view.pack.battle_cards[card.names[0]].use is Use.WORTHLESS
 
 
 def _is_kept_to_defend(row: Row, at: int) -> bool:

@@ -77,7 +77,9 @@ def context(match: Match, tenure: Tenure, receipt: Receipt) -> dict[str, Any]:
     elif receipt.question:
         outcome = {"why": receipt.question.why, "options": options}
     elif request and request.correct_by:
-        outcome |= {"unsure": True, "options": ["go"] * (request.hold != "wait"), "on_no": "undo"}
+        outcome |= {"options": ["go"] * (request.hold != "wait"), "on_no": "undo"}
+    if request and request.correct_by:
+        outcome["unsure"] = True
     all_in = request is not None and not deadlines.unanswered(request.wait)
     closes = deadlines.closes_at(match, request.wait) if request and all_in else None
     hold = request.hold if request else None

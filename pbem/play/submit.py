@@ -118,6 +118,9 @@ def _hold_for_a_correction(
     match: Match, tenure: Tenure, typed: Typed, stamp: Stamp, receipt: Receipt
 ) -> None:
     """Beside a slip, `wait` is needed most, and `go` would rush the older orders through."""
+    request = match.request(tenure.seat)
+    if request and request.answered_at and receipt.result is Result.ASKED:
+        orders.allow_correction(match, request)
     if typed.has(table.GO):
         receipt.remarks.append(Message('"go" was not done either.'))
     elif typed.has(table.WAIT):

@@ -88,6 +88,8 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.result = Result.ASKED
         receipt.question = Question(Message("More than one of them fits."), exchange.ask_again)
     exchange.said += receipt.remarks
+    if receipt.has_orders:
+        exchange.said += no_order.rules_asked_for("\n".join(receipt.talk))
     _obey(exchange, done=table.CANCEL_AHEAD)
     if tenure.minded_at:
         exchange.said.append(absences.MINDED)

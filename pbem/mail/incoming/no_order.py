@@ -2,32 +2,36 @@
 
 import re
 
-from engine.messages import Message
-from pbem.commands import splitting
+from engine.messages import Message, Text
+from pbem import manual
+from pbem.commands import questions, splitting
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mailparse import mime
 
 _POINTS_AT_FILE = re.compile(r"attach|enclos|\b(?:file|photo|picture|screenshot|pdf)\b", re.I)
-_QUESTION = re.compile(
-    r"\w ?\?|^\W*(?:(?:what|how|why|who|where|which)(?:['’]?s| is| are| do| does| can| many| much)"
-    r"|(?:can|could|do|should) i|is there|is it)\b",
-    re.I | re.MULTILINE,
+_CANNOT_ANSWER = Message(
+    'I am a program, and cannot answer that question. Reply "help" for what you can '
+    'write, "rules" and a topic (such as "rules storm") for the rules, or "hint" for '
+    "what a bot would do."
 )
+_MOST_RULES = 4
 
 
-def explain(exchange: Exchange) -> list[Message]:
+def explain(exchange: Exchange) -> list[Text]:
     if _has_file(exchange):
         return [Message("Attachments are not read. Please type your orders into the mail itself.")]
     typed = exchange.typed
-    if _QUESTION.search(typed.rest[:2000]) and not (typed.calls or typed.offers_spice):
-        return [
-            Message(
-                'I am a program, and cannot answer that question. Reply "help" for what you can '
-                'write, "rules" and a topic (such as "rules storm") for the rules, or "hint" for '
-                "what a bot would do."
-            )
-        ]
-    return []
+    if typed.calls or typed.offers_spice or not questions.questions_in(typed.rest):
+        return []
+    return rules_asked_for(exchange.typed.rest) or [_CANNOT_ANSWER]
+
+
+def rules_asked_for(text: str) -> list[Text]:
+    """The rules that bear on the questions in a text, if any do."""
+    asked = (n for question in questions.questions_in(text) for n in questions.rules_for(question))
+    numbers = list(dict.fromkeys(asked))[:_MOST_RULES]
+    rules = [paragraph for number in numbers for paragraph in manual.rules_about(number)]
+    return [Message("On your question, the rules say:"), *rules] if rules else []
 
 
 def _has_file(exchange: Exchange) -> bool:

@@ -63,3 +63,33 @@ def test_one_fewer_counts_from_the_dial_that_stands(battle):
     standing = order_sets.amend(battle, {}, order_sets.read(battle, "plan dial 4, leader Chani"))
     found = interpret(battle, "one fewer on the dial", standing.sheet)
     assert found.interpreted == ["plan dial 3, leader Chani"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "plan"),
+    [
+        ("keep one alive then. rest the same", "dial 7, leader Chani, weapon Crysknife"),
+        ("Stilgar with 4. everything else as before", "dial 4, leader Stilgar, weapon Crysknife"),
+        ("you missed the snooper", "dial 8, leader Chani, weapon Crysknife, defense Snooper"),
+        (
+            "Jamis, 3, knife, and ditch the Kulon",
+            "dial 3, leader Jamis, weapon Crysknife, defense Kulon",
+        ),
+    ],
+)
+def test_a_plan_that_stands_is_amended(battle, typed, plan):
+    earlier = order_sets.read(battle, "plan dial 8, leader Chani, weapon Crysknife")
+    found = interpret(battle, typed, order_sets.amend(battle, {}, earlier).sheet)
+    assert found.interpreted == [f"plan {plan}"]
+
+
+def test_as_before_with_nothing_before_is_asked_about(battle):
+    assert isinstance(interpret(battle, "Stilgar with 4, the rest as before"), Question)
+
+
+def test_move_all_beside_talk_stays_as_it_was_written():
+    forces = "forces = { Carthag = 8 }"
+    view = game_at("movement", Pace.POSTAL, fremen=forces, harkonnen="").view("fremen")
+    found = interpret(view, "move all from Carthag to Arrakeen\n\nI really hate the storm")
+    assert [str(order) for order in found.reading.orders] == ["move all from Carthag to Arrakeen"]
+    assert not found.interpreted

@@ -284,3 +284,27 @@ def test_attachments_are_said_not_to_be_read(game, typed):
     mail = game.write(game.last(ANN), typed)
     mail.add_attachment(b"%PDF", maintype="application", subtype="pdf", filename="orders.pdf")
     assert "ttachments are not read" in flat(game.deliver(mail)[0])
+
+
+def test_a_question_keeps_the_wait_open_although_earlier_orders_stand(game):
+    number = game.wait_number
+    game.reply(ANN, SHIP)
+    assert "Which do you mean" in game.reply(ANN, "ship 4 to the sietch instead").text
+    game.reply(BOB, "pass")
+    game.later(minutes=29)
+    assert game.wait_number == number
+    game.later(minutes=2)
+    assert game.wait_number > number
+
+
+@pytest.mark.parametrize(
+    ("typed", "rule"),
+    [
+        ("what does it take to win?", "9.1 A faction that holds 3 strongholds"),
+        ("how much to get the Baron back?", "5.2 Reviving a leader costs"),
+        (f"{SHIP}\n\nbtw who wins a tie", "7.3 The side that is earlier"),
+        (f"{SHIP}\n\nIs it safe from the storm?", "2.3 The storm clears the sand"),
+    ],
+)
+def test_a_question_on_the_rules_gets_those_rules(game, typed, rule):
+    assert rule in flat(game.reply(ANN, typed))
