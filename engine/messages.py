@@ -21,7 +21,7 @@ from functools import lru_cache
 from string import Formatter
 from typing import Any, Literal
 
-ListStyle = Literal["and", "or", "then", "comma", "semicolon", "sentences"]
+ListStyle = Literal["and", "or", "then", "comma", "semicolon", "sentences", "units"]
 _STRFTIME = {"EEEE": "%A", "EEE": "%a", "MMMM": "%B", "MMM": "%b", "y": "%Y"}
 _STRFTIME |= {"HH": "%H", "mm": "%M"}
 
@@ -84,6 +84,7 @@ _LISTS: dict[str, tuple[Message, Message]] = {
     "comma": (_COMMA, _COMMA),
     "semicolon": (Message("{first}; {second}"),) * 2,
     "sentences": (Message("{first} {second}"),) * 2,
+    "units": (Message("{first} {second}"),) * 2,
 }
 _NONE = Message("none")
 

@@ -8,11 +8,15 @@ from engine.state import Pace
 
 @dataclass(frozen=True, slots=True)
 class PaceRules:
-    """`name` is one word, `label` is for a list of choices, and `explanation` is a sentence."""
+    """`name` is one word, `label` is for a list of choices, and `explanation` is a sentence.
+
+    `terms` tells a player who is about to join what they must decide without seeing.
+    """
 
     name: Message
     label: Message
     explanation: Message
+    terms: Message
     # Everyone orders a phase at once, and the sealed orders are carried out in turn order.
     simultaneous: bool
     # Revival, and the choice of a traitor, are asked in the wait for buying cards.
@@ -26,6 +30,10 @@ PACES = {
         Message("postal"),
         Message("Postal: everyone orders at once"),
         Message("Postal needs far fewer mails."),
+        Message(
+            "Everyone orders at once. Orders stay sealed and are carried out in turn order, so an "
+            "earlier player can get in your way."
+        ),
         simultaneous=True,
         merged_waits=True,
         parallel_battles=True,
@@ -34,6 +42,7 @@ PACES = {
         Message("table"),
         Message("Table: one after another"),
         Message("Table shows you what those before you did."),
+        Message("Each decision is asked in turn, and you see what those before you did."),
         simultaneous=False,
         merged_waits=False,
         parallel_battles=False,

@@ -7,11 +7,18 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from engine.documents import nearest
-from engine.messages import Message
+from engine.messages import Message, Text, listed
 from pbem.errors import Refusal
 
 Clock = Callable[[], datetime]
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
+_UNIT_NAMES = {
+    "day": Message("{count} day", "{count} days"),
+    "hour": Message("{count} hour", "{count} hours"),
+    "minute": Message("{count} minute", "{count} minutes"),
+    "second": Message("{count} second", "{count} seconds"),
+}
+_FAR = timedelta(days=90)
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([a-z]+)[ ,]*")
 _SHORT = {"hr": "hour", "hrs": "hour", "mins": "minute", "secs": "second"}
 # Only to suggest: an abbreviation does not say when, or whether, the clocks change.
@@ -57,37 +64,54 @@ def read_span(text: str) -> timedelta:
     return timedelta(seconds=round(seconds))
 
 
-def span_text(span: timedelta) -> Message:
-    """A length of time, in the largest unit of which there are two, or exactly one."""
+def span_text(span: timedelta) -> Text:
+    """A length of time, from the largest unit of which there are two. Over an hour, no seconds."""
     seconds = max(0, round(span.total_seconds()))
-    if seconds >= 2 * _UNITS["day"]:
-        return Message("{count} day", "{count} days", count=round(seconds / _UNITS["day"]))
-    if seconds >= 7200 or seconds == 3600:
-        return Message("{count} hour", "{count} hours", count=round(seconds / 3600))
-    if seconds >= 120 or seconds == 60:
-        return Message("{count} minute", "{count} minutes", count=round(seconds / 60))
-    return Message("{count} second", "{count} seconds", count=seconds)
+    seconds = seconds if seconds < _UNITS["hour"] else 60 * round(seconds / 60)
+    parts: list[Text] = []
+    for unit, name in _UNIT_NAMES.items():
+        size = _UNITS[unit]
+        if seconds >= (size if parts else 2 * size) or (seconds == size and unit != "day"):
+            parts.append(Message(name.template, name.plural, count=seconds // size))
+            seconds %= size
+    none = Message("{count} second", "{count} seconds", count=0)
+    return listed(parts, "units", none)
 
 
-def time_text(moment: datetime, zone: str) -> Message:
-    """A day and time on the clocks of `zone`."""
+def time_text(moment: datetime, zone: str, now: datetime | None = None) -> Message:
+    """A day and time on the clocks of `zone`, with its year if it is far from `now`."""
     local = moment.astimezone(ZoneInfo(zone))
     name = local.strftime("%Z")
-    return Message(
-        "{at:EEEE d MMMM, HH:mm} {zone}",
-        at=local.replace(tzinfo=None),
-        zone=name if name.isalpha() else f"UTC{name}",
-    )
+    values = {"at": local.replace(tzinfo=None), "zone": name if name.isalpha() else f"UTC{name}"}
+    if now and abs(moment - now) > _FAR:
+        return Message("{at:EEEE d MMMM y, HH:mm} {zone}", **values)
+    return Message("{at:EEEE d MMMM, HH:mm} {zone}", **values)
+
+
+def short_time_text(moment: datetime, zone: str, now: datetime) -> Message:
+    """A time to come, for a subject: within the week, its weekday is enough."""
+    at = moment.astimezone(ZoneInfo(zone)).replace(tzinfo=None)
+    if moment - now < timedelta(days=6):
+        return Message("{at:EEE HH:mm}", at=at)
+    if moment - now <= _FAR:
+        return Message("{at:EEE d MMM HH:mm}", at=at)
+    return Message("{at:d MMM y HH:mm}", at=at)
 
 
 def left_text(moment: datetime, now: datetime) -> Message:
     if moment <= now:
         return Message("now past")
-    return Message("in {span}", span=span_text(moment - now))
+    left = moment - now
+    whole_minutes = left - left % timedelta(minutes=1)
+    return Message(
+        "in {span}", span=span_text(left if left < timedelta(minutes=2) else whole_minutes)
+    )
 
 
 def due_text(moment: datetime, zone: str, now: datetime) -> Message:
-    return Message("{time} ({left})", time=time_text(moment, zone), left=left_text(moment, now))
+    return Message(
+        "{time} ({left})", time=time_text(moment, zone, now), left=left_text(moment, now)
+    )
 
 
 @cache

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from engine.messages import Message, Text, listed
+from engine.messages import Message, Text, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.types import PASSES, Order, Play, Slot
 from engine.view import View
@@ -24,6 +24,13 @@ class Decision(ABC):
     @abstractmethod
     def question(self, view: View) -> Text:
         """What is asked, with the figures that the answer depends on."""
+
+    def explanation(self, view: View) -> Text:
+        """How the decision works, for a player who has not made it before."""
+        return ""
+
+    def asking(self, view: View, explained: bool = True) -> Text:
+        return sentences(self.question(view), self.explanation(view) if explained else "")
 
     @abstractmethod
     def choices(self, view: View) -> Choices:

@@ -188,11 +188,11 @@ class MoveForces(Decision):
     title, nothing = Message("Move"), Message("stay where you are")
 
     def question(self, view: View) -> Text:
-        return Message(
-            "You may make one move of up to {steps} territories, from one territory, also "
-            "with forces that have just arrived.",
-            steps=view.pack.rules.move_range,
-        )
+        steps = view.pack.rules.move_range
+        return Message("You may make one move of up to {steps} territories.", steps=steps)
+
+    def explanation(self, view: View) -> Text:
+        return Message("It starts from one territory, and may take forces that have just arrived.")
 
     def choices(self, view: View) -> Choices:
         board, storm, steps = view.board, view.public.storm, view.pack.rules.move_range

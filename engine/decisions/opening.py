@@ -29,10 +29,12 @@ class KeepTraitor(Decision):
             for key, each in setting.factions.items()
             if leader in each.leaders
         ]
+        return Message("Keep one traitor: {leaders}.", leaders=listed(offer, "or"))
+
+    def explanation(self, view: View) -> Text:
         return Message(
-            "Keep one traitor: {leaders}. If a rival plays that leader against you, you win "
-            "the battle at once. Keeping your own makes that leader safe.",
-            leaders=listed(offer, "or"),
+            "If a rival plays that leader against you, you win the battle at once. Keeping your "
+            "own makes that leader safe."
         )
 
     def choices(self, view: View) -> Choices:
@@ -61,10 +63,14 @@ class SteerStorm(Decision):
     def question(self, view: View) -> Text:
         return Message(
             "You rolled the storm face. Move the storm 0 to {most} sectors on from sector "
-            "{sector}. It sweeps the sand in each sector that it enters, or on 0 in the one "
-            "where it stands.",
+            "{sector}.",
             most=view.pack.longest_storm,
             sector=view.public.storm,
+        )
+
+    def explanation(self, view: View) -> Text:
+        return Message(
+            "It sweeps the sand in each sector that it enters, or on 0 in the one where it stands."
         )
 
     def choices(self, view: View) -> Choices:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.card_names import with_kind, with_kinds
 from engine.decisions.base import Choices, Decision, Sheet, check_held
 from engine.decisions.before_battle import describe
 from engine.effects import timing_of
@@ -95,8 +96,7 @@ class MakePlan(Decision):
         tie = Message("you win a tie") if battle.first == view.me else Message("they win a tie")
         parts = [
             Message(
-                "Plan your battle in {battle}. The dial is the forces that you lose if you win; "
-                "the loser loses all. The higher of dial plus living leader wins, and {tie}.",
+                "Plan your battle in {battle}; {tie}.",
                 battle=describe(view, battle),
                 tie=tie,
             ),
@@ -136,7 +136,7 @@ class MakePlan(Decision):
                 )
             )
         elif battle.asked:
-            seen = Message("none") if view.secrets.foreseen is None else view.secrets.foreseen
+            seen = with_kind(view.pack, view.secrets.foreseen)
             parts.append(
                 Message(
                     "Prescience shows their {part}: {seen}.",
@@ -145,6 +145,12 @@ class MakePlan(Decision):
                 )
             )
         return sentences(*parts)
+
+    def explanation(self, view: View) -> Text:
+        return Message(
+            "The higher of dial plus living leader wins. The winner loses the forces dialed, and "
+            "the loser all. A weapon kills a leader who lacks the defense of its kind."
+        )
 
     def choices(self, view: View) -> Choices:
         battle, cards = battle_of(view), view.pack.market_cards
@@ -249,7 +255,7 @@ class MakePlan(Decision):
             if name is None:
                 continue
             if name not in hand:
-                held = listed(view.secrets.battle_cards)
+                held = with_kinds(view.pack, view.secrets.battle_cards)
                 reason = Message(
                     "You hold no {card}; your battle cards: {cards}", card=name, cards=held
                 )
@@ -261,7 +267,9 @@ class MakePlan(Decision):
                     )
             elif view.pack.battle_cards[name].use not in (use, Use.WORTHLESS):
                 reason = Message(
-                    "{card} cannot be played as a {part}", card=name, part=PART_NAMES[use]
+                    "{card} cannot be played as a {part}",
+                    card=with_kind(view.pack, name),
+                    part=PART_NAMES[use],
                 )
             else:
                 hand.remove(name)

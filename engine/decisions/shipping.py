@@ -68,6 +68,14 @@ def _is_closed(view: View, territory: str) -> bool:
     return rivals > 1 and territory != view.board.sink
 
 
+def may_close(view: View, territory: str) -> bool:
+    """Whether the sealed orders of those who act earlier could close a territory."""
+    order = view.public.turn_order
+    earlier = order[: order.index(view.me)] if view.setting.pace.simultaneous else []
+    rivals = {*earlier, *view.occupants(territory)} - {view.me}
+    return len(rivals) > 1 and territory != view.board.sink
+
+
 def most_shipped(view: View, free: int = 0) -> int:
     if not view.has(Trait.SHIPS):
         return 0
@@ -234,7 +242,8 @@ class ShipForces(Decision):
             turn = view.public.turn_order.index(view.me)
             goals = strongholds[turn:] + strongholds[:turn] or [view.board.sink]
             to = min(goals, key=lambda place: len(view.occupants(place).keys() - {view.me}))
-            return [Ship(count, view.spot(to))]
+            fallback = Ship(count, Spot(view.board.sink)) if may_close(view, to) else None
+            return [Ship(count, view.spot(to), fallback)]
         return [Ship(most_deployed(view), None)] if most_deployed(view) else []
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:

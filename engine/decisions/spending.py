@@ -69,7 +69,7 @@ def revivable(
     return count, leaders, cost
 
 
-def _market_cards(count: int) -> Message:
+def market_cards(count: int) -> Message:
     return Message("{count} market card", "{count} market cards", count=count)
 
 
@@ -83,7 +83,7 @@ class BuyCards(Decision):
         return Message(
             "Buy up to {cards}, unseen, at {price} spice each, paid to the {payee}. You "
             "have {spice} spice.",
-            cards=_market_cards(most_cards(view)),
+            cards=market_cards(most_cards(view)),
             price=view.pack.prices.market_card,
             payee=payee,
             spice=view.mine.spice,
@@ -93,7 +93,7 @@ class BuyCards(Decision):
         return {"most": most_cards(view), "price": view.pack.prices.market_card}
 
     def example(self, view: View) -> list[Order]:
-        return [Buy(min(1, most_cards(view)))]
+        return [Buy(min(1, affordable(view, view.me, view.mine.spice)))]
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
         buy, most = self.only(orders), most_cards(view)
@@ -106,7 +106,7 @@ class BuyCards(Decision):
             if buy.count + held > (limit := view.setting.market_hand):
                 reason = Message(
                     "You hold {cards}, and the limit is {limit}",
-                    cards=_market_cards(held),
+                    cards=market_cards(held),
                     limit=limit,
                 )
             raise Illegal(buy, reason, self.rule, Buy(most))
@@ -158,7 +158,10 @@ class ReviveForces(Decision):
     def example(self, view: View) -> list[Order]:
         if view.mine.tanks:
             return [Revive((min(view.mine.tanks, view.pack.rules.free_revivals),))]
-        return [Revive((leader,)) for leader in list(self.choices(view)["leaders"])[:1]]
+        bought = min(1, affordable(view, view.me, view.mine.spice)) * (Slot.BUY in view.slots)
+        left = view.mine.spice - bought * view.pack.prices.market_card
+        paid = [name for name in view.mine.dead_leaders if view.pack.strength[name] <= left]
+        return [Revive((leader,)) for leader in paid[:1]]
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
         tanks, dead = view.mine.tanks, list(view.mine.dead_leaders)

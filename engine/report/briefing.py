@@ -1,18 +1,20 @@
 """Describe a View to its player: the position, their secrets, and what they must decide."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from engine.card_names import with_kind, with_kinds
 from engine.decisions import DECISIONS, order_sets
 from engine.decisions.base import Sheet
 from engine.decisions.cards import describe
 from engine.decisions.planning import battle_of
 from engine.decisions.shipping import closed_territories
-from engine.messages import Message, Text, forces, listed
+from engine.decisions.spending import market_cards
+from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.types import Pass, Slot
-from engine.pack import BattleCard
 from engine.report.news import against, the_faction, troops
 from engine.state import Phase
-from engine.traits import Terrain, Trait, Use, kind_text
+from engine.traits import Terrain, Trait
 from engine.view import View, scores, strongholds_held
 
 ABILITIES = {
@@ -73,6 +75,26 @@ class Standing:
             lines.append(Message("In the tanks: {dead:comma}", dead=dead))
         return lines
 
+    def stacks(self) -> Message:
+        nowhere = Message("No forces on the board.")
+        return Message("{stacks:comma}.", stacks=self.forces) if self.forces else nowhere
+
+    def brief(self) -> list[Text]:
+        """As `lines`, without what is nought or is in the score."""
+        figures = {
+            Message("{count} in reserve", count=self.reserves): self.reserves,
+            Message("{count} in the tanks", count=self.tanks): self.tanks,
+            market_cards(self.market_cards): self.market_cards,
+        }
+        shown = [
+            Message("{amount} spice", amount=self.spice),
+            *(t for t, n in figures.items() if n),
+        ]
+        summary = Message("{who:cap}: {parts:comma}.", who=self.name, parts=shown)
+        dead = self.dead_leaders and Message("Dead: {leaders:comma}.", leaders=self.dead_leaders)
+        details = sentences(self.stacks() if self.forces else None, dead or None)
+        return [summary, details] if details else [summary]
+
 
 def task(view: View) -> Text:
     """What the player must decide, in a few words for a heading."""
@@ -83,8 +105,9 @@ def task(view: View) -> Text:
     return listed(tasks, empty=Message("play cards or pass"))
 
 
-def questions(view: View) -> list[Text]:
-    asked = [DECISIONS[slot].question(view) for slot in view.slots]
+def questions(view: View, known: Collection[str] = ()) -> list[Text]:
+    """What is asked. The slots that are `known` come without their explanation."""
+    asked = [DECISIONS[slot].asking(view, slot not in known) for slot in view.slots]
     return [text for text in (*asked, place_in_turn(view)) if text]
 
 
@@ -93,9 +116,9 @@ def place_in_turn(view: View) -> Text:
         return ""
     earlier = view.public.turn_order[: view.public.turn_order.index(view.me)]
     if not earlier:
-        return Message("All orders are sealed. You act first.")
+        return Message("You act first.")
     return Message(
-        "All orders are sealed. You act {ordinal}, after the {factions:and}.",
+        "You act {ordinal}, after the {factions:and}.",
         ordinal=_ORDINALS[len(earlier) - 1],
         factions=[*map(view.setting.name, earlier)],
     )
@@ -239,17 +262,7 @@ def within_reach(view: View) -> list[Text]:
     return lines
 
 
-def battle_card_text(card: BattleCard) -> Message:
-    kind = kind_text(card.kind or "")
-    return {
-        Use.WEAPON: Message("{kind} weapon", kind=kind),
-        Use.DEFENSE: Message("defense against {kind}", kind=kind),
-        Use.HERO: Message("stands in for a leader, strength 0"),
-        Use.WORTHLESS: Message("worthless; play it as weapon or defense to be rid of it"),
-    }[card.use]
-
-
-def secrets(view: View) -> list[tuple[Text, list[Text]]]:
+def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text]]]:
     """The player's cards, traitors and leaders, as headings with their lines."""
     held, pack = view.secrets, view.pack
     leaders = view.setting.factions[view.me].leaders
@@ -259,20 +272,20 @@ def secrets(view: View) -> list[tuple[Text, list[Text]]]:
         Message("{leader} (yours, so safe)", leader=n) if n in leaders else f"{n} ({owners[n]})"
         for n in held.traitors
     ]
-    battle: list[Text] = [
-        Message("{card}: {use}", card=n, use=battle_card_text(pack.battle_cards[n]))
-        for n in held.battle_cards
+    battle = [with_kind(pack, name) for name in held.battle_cards]
+    market = [
+        Message("{card} ({kind})", card=name, kind=describe(pack.market_cards[name]))
+        for name in held.market_cards
     ]
-    market = [listed([n, describe(pack.market_cards[n])], "comma") for n in held.market_cards]
     sections: list[tuple[Text, list[Text]]] = [
         (Message("Battle cards"), battle),
         (Message("Market cards"), market),
         (Message("Traitors"), [listed(traitors, "comma")] if traitors else []),
-        (Message("Leaders"), [listed(living)]),
+        (Message("Leaders"), [listed(living)] * with_leaders),
     ]
     for key, cards in held.hands_seen.items():
         heading = Message("Seen this round in the {faction} hand", faction=view.setting.name(key))
-        sections.append((heading, [listed(cards)]))
+        sections.append((heading, [with_kinds(pack, cards)]))
     if held.next_storm is not None:
         storm = Message(
             "You have set it to {count} sector.",

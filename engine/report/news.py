@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, assert_never
 
+from engine.card_names import with_kind, with_kinds
 from engine.events import Event, Kind
 from engine.messages import Message, Text, forces, from_json, listed, placeholders
+from engine.pack import Pack
 from engine.setting import Setting
 from engine.state import Phase
 from engine.traits import kind_text
@@ -56,6 +58,14 @@ def against(first: Text, second: Text) -> Message:
     return Message("{first} against {second}", first=first, second=second)
 
 
+def plan_parts(pack: Pack, shown: dict[str, Any]) -> list[Text]:
+    """The parts of a plan, from the facts of the event that showed it."""
+    leader = shown["leader"] and f"{shown['leader']} ({pack.strength[shown['leader']]})"
+    cards = [with_kind(pack, shown[part]) for part in ("weapon", "defense") if shown[part]]
+    dial = Message("dial {dial}", dial=shown["dial"])
+    return [dial, leader or Message("no leader"), *cards, *shown["cards"]]
+
+
 class _Describer:
     def __init__(self, setting: Setting, facts: dict[str, Any], reader: str | None) -> None:
         self.setting, self.facts, self.reader = setting, facts, reader
@@ -78,7 +88,7 @@ class _Describer:
 
     def describe(self, kind: Kind) -> Message:
         """The sentence for an event, with only those values that `fill` cannot supply."""
-        f, the, name = self.facts, self.the, self.setting.name
+        f, the, name, pack = self.facts, self.the, self.setting.name, self.setting.pack
         match kind:
             case Kind.SEATED:
                 order = [*map(name, f["turn_order"])]
@@ -120,7 +130,7 @@ class _Describer:
             case Kind.SPICE_BLEW:
                 return Message("{amount} spice blew in {place}.")
             case Kind.CARDS_DRAWN:
-                return Message("You drew {cards}.", cards=listed(f["cards"]))
+                return Message("You drew {cards}.", cards=with_kinds(pack, f["cards"]))
             case Kind.BOUGHT if f["payee"]:
                 return Message(
                     "{who:cap} bought {count} market card for {cost} spice, paid to {payee}.",
@@ -142,7 +152,7 @@ class _Describer:
             case Kind.PLAYED:
                 return Message("{who:cap} played {card}.")
             case Kind.HAND_SEEN:
-                who, cards = the(f["of"]), listed(f["cards"])
+                who, cards = the(f["of"]), with_kinds(pack, f["cards"])
                 return Message("You saw the battle cards of {who}: {cards}.", who=who, cards=cards)
             case Kind.SHIPPED if f["cost"]:
                 return Message("{who:cap} shipped {count} to {to} for {cost} spice.")
@@ -181,10 +191,10 @@ class _Describer:
                 return Message("{who:cap} asked to foresee {part} in {territory}.", part=part)
             case Kind.FORESAW:
                 part = self.owned(f["of"], _PLAN_PARTS[f["part"]])
-                seen = Message("none") if f["seen"] is None else f["seen"]
+                seen = with_kind(pack, f["seen"])
                 return Message("Prescience showed you {part}: {seen}.", part=part, seen=seen)
             case Kind.PLAN_SHOWN:
-                plan, parts = self.owned(f["faction"], Message("plan")), self.plan()
+                plan, parts = self.owned(f["faction"], Message("plan")), plan_parts(pack, f)
                 return Message("{plan:cap} in {territory}: {parts:comma}.", plan=plan, parts=parts)
             case Kind.CARD_CANCELLED:
                 card = self.owned(f["faction"], f["card"])
@@ -253,13 +263,3 @@ class _Describer:
         if won == lost:
             return Message("{won} to {lost} on the tie", won=won, lost=lost)
         return Message("{won} to {lost}", won=won, lost=lost)
-
-    def plan(self) -> list[Text]:
-        f = self.facts
-        leader = f["leader"] and f"{f['leader']} ({self.setting.pack.strength[f['leader']]})"
-        parts = [Message("dial {dial}", dial=f["dial"]), leader or Message("no leader")]
-        if f["weapon"]:
-            parts.append(Message("weapon {card}", card=f["weapon"]))
-        if f["defense"]:
-            parts.append(Message("defense {card}", card=f["defense"]))
-        return [*parts, *f["cards"]]

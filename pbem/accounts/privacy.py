@@ -78,6 +78,7 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
         "former_names": person.former_names or [],
         "time_zone": person.time_zone,
         "text_only": person.text_only,
+        "one_thread": bool(person.one_thread),
         "registered": person.created_at.isoformat(),
         "addresses": [{"email": a.email, "paused": a.pause_reason} for a in person.addresses],
         "api_tokens": [token.label for token in credentials.held(work, Grant.API, person)],

@@ -5,7 +5,8 @@ import re
 _QUESTION = re.compile(
     r"[^.!?\n]*\w ?\?"
     r"|(?:^|(?<=[.!,] ))\W*(?:(?:btw|also|and|so) )?"
-    r"(?:(?:what|how|why|who|where|which)(?:['’]?s| is| are| do| does| can| many| much| happens| wins)"
+    r"(?:(?:what|how|why|who|where|which)"
+    r"(?:['’]?s| is| are| do| does| can| many| much| happens| wins)"
     r"|(?:can|could|do|should) i|is there|is it)\b[^.!?\n]*",
     re.IGNORECASE | re.MULTILINE,
 )

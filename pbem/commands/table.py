@@ -70,8 +70,8 @@ _CAMPAIGN_ACT = r"(?:new|invite|set|remove|extend|faction)\b"
 
 # fmt: off
 STATUS = Command(
-    "status", _asking("status"), Needs.NOTHING, ("status",),
-    Message("Sends the current prompt again. It also works in a new mail from your address."),
+    "status", _asking(r"status(?::? (?:game )?(\d{1,9}))?"), Needs.NOTHING, ("status", "status 12"),
+    Message("Sends the prompt again. In a new mail, it gives an overview of several games."),
     plain=(
         r"(?:whose|who'?s) (?:turn|go|move) is it|is it (?:my|our) (?:turn|go|move)(?: yet)?",
         r"who(?: are we|'?s the game| is the game) (?:still )?waiting (?:for|on)",
@@ -239,6 +239,11 @@ NEW_GAME = Command(
     ("new game Sietch Club with bob@example.org, bot",
      "new game Open House with open, deadline 48h"),
     Message("Starts a game. One with an open seat is listed."), wraps=r"new game\b")
+REMATCH = Command(
+    "rematch", _asking("re-?match"), Needs.SEAT, ("rematch",),
+    Message("After a game, invites the same people to another on the same terms."),
+    plain=(
+        r"(?:(?:let'?s|shall we|can we) (?:play|go) again|(?:how about|fancy|I want) a rematch)",))
 SUBSTITUTE = Command(
     "substitute", r"substitute:? (on|off)", Needs.TOKEN, ("substitute on", "substitute off"),
     Message("Joins or leaves the waiting list for seats that others give up."))
@@ -256,6 +261,9 @@ TIME_ZONE = Command(
     "time zone", r"time ?zone:? (\S+(?: \S+){0,2})", Needs.TOKEN, ("time zone Paris",),
     Message("Shows your deadlines by the clocks of that place."),
     plain=(r"my time ?zone is ([\w/+ -]+?)",))
+ONE_THREAD = Command(
+    "one thread", r"one thread:? (on|off)", Needs.TOKEN, ("one thread on", "one thread off"),
+    Message("Keeps all of a game's mail under one subject, or gives each turn its own."))
 NAME = Command(
     "name", r"my name is (.{1,60})", Needs.TOKEN, ("my name is Ann",),
     Message("Sets what the other players know you as."),

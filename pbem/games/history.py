@@ -1,6 +1,7 @@
 """Write a game's append-only log, and read what one seat may see of it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from sqlalchemy import and_, func, select
 
@@ -8,6 +9,7 @@ from engine.events import Event, Kind
 from engine.messages import Message, Text
 from engine.record import Entry
 from engine.report.news import news
+from engine.report.story import Passage, story
 from pbem.games.match import Match
 from pbem.store.models import LogRow, Request, Seat, Tenure, Wait
 
@@ -93,3 +95,15 @@ def row_before_round(match: Match, number: int) -> int:
         if event.kind is Kind.ROUND_BEGAN and event.facts["round"] == number
     )
     return next(began, 0)
+
+
+def passages(match: Match, rows: Sequence[LogRow], seat: Seat | None) -> list[Passage]:
+    """The rows as a brief story for one seat, or with None, for an onlooker."""
+    found: list[Passage] = []
+    for is_notice, run in groupby(rows, lambda row: bool(row.notice)):
+        if not is_notice:
+            events = (event for row in run for event in events_of(row))
+            found += story(match.setting, events, seat.faction if seat else None)
+        elif lines := [line for row in run for line in told(match, row, seat)]:
+            found.append(Passage(lines))
+    return found

@@ -10,7 +10,7 @@ from pbem.errors import Refusal
 from pbem.games import notify, ratings, seats
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, outbox, tokens
-from pbem.store.models import Invitation, Person, Purpose, Seat, Status
+from pbem.store.models import Invitation, Person, Purpose, Seat, Status, Tenure
 
 
 def open_invitations(match: Match) -> Sequence[Invitation]:
@@ -99,3 +99,10 @@ def expire(match: Match) -> None:
         for tenure in match.players:
             notify.tell(match, tenure, [text])
         alerts.raise_alert(work, game, f"expired:{game.id}", text)
+
+
+def has_accepted(match: Match, tenure: Tenure) -> bool:
+    """Whether a player came by an invitation, and so has read the terms."""
+    theirs = (Invitation.seat_id == tenure.seat_id, Invitation.person_id == tenure.person_id)
+    query = select(Invitation.id).where(*theirs, Invitation.answer == "accepted")
+    return match.work.db.scalar(query.limit(1)) is not None

@@ -73,6 +73,22 @@ def of(work: Work, person: Person) -> Reputation:
     return of_people(work, [person.id])[person.id]
 
 
+def change_text(match: Match, tenure: Tenure) -> Text:
+    """How a finished game has moved a player's rating."""
+    theirs = select(Rating).where(Rating.person_id == tenure.person_id).order_by(Rating.id)
+    before = Reputation()
+    for step in match.work.db.scalars(theirs):
+        after = before._replace(mu=before.mu + step.mu_gain)
+        if step.game_id == match.game.id:
+            return Message(
+                "Your rating goes from {before} to {after}.",
+                before=before.rating,
+                after=after.rating,
+            )
+        before = after
+    return Message("This game leaves your rating at {rating}.", rating=before.rating)
+
+
 def require(work: Work, person: Person, least: int, name: str) -> None:
     """Refuse a person whose reliability is below `least`. A newcomer has none yet, and passes."""
     reliability = of(work, person).reliability if least else None

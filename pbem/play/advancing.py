@@ -7,14 +7,16 @@ from datetime import datetime, timedelta
 import engine
 from engine.decisions import ahead, order_sets
 from engine.decisions.base import Sheet
+from engine.events import Kind
 from engine.messages import Message
 from engine.record import entries_of
+from engine.state import Phase
 from pbem.games import history, invitations, motions, notify
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, inbox
 from pbem.play import bots, endings, orders, orders_ahead, votes
 from pbem.service import Job
-from pbem.store.models import Request, Seat, Status, Wait
+from pbem.store.models import Request, Seat, Status, Tenure, Wait
 from pbem.timing import absences, deadlines, holds, outages
 
 log = logging.getLogger(__name__)
@@ -191,6 +193,23 @@ def _open_wait(
             notify.brief(match, tenure, "prompt")
         elif tell_all and not tenure.minded_at:
             notify.brief(match, tenure, "news")
+        elif not tenure.minded_at and (number := _round_of_untold_battles(match, tenure)):
+            notify.brief(match, tenure, "news", battles=number)
     if deadlines.thinking(wait):
         work.later(Job.THINK, game.id)
     deadlines.reconsider(match)
+
+
+def _round_of_untold_battles(match: Match, tenure: Tenure) -> int | None:
+    """A player hears of their own battle at once, and of the others' when the last is fought."""
+    public = match.view(None).public
+    number, found = public.round, None
+    for row in reversed(history.rows(match, tenure.told)):
+        for event in reversed(history.events_of(row)):
+            number -= event.kind is Kind.ROUND_BEGAN
+            is_over = number < public.round or public.phase is not Phase.BATTLE
+            if event.kind is Kind.PLAN_SHOWN and (
+                is_over or event.facts["faction"] == tenure.seat.faction
+            ):
+                found = found or number
+    return found

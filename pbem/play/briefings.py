@@ -3,6 +3,7 @@
 The position comes from the player's View alone.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -13,12 +14,15 @@ from engine.messages import Message, Text, listed
 from engine.orders.types import Slot
 from engine.report import briefing
 from engine.report.news import the_faction
+from engine.report.score import score_text, warning
+from engine.state import Phase
 from engine.view import View
-from pbem import people
-from pbem.clock import due_text, span_text, time_text
-from pbem.games import history, results, seats
+from pbem.clock import due_text, time_text
+from pbem.games import history, invitations, ratings, results, seats
 from pbem.games.match import Match
+from pbem.games.terms import terms_of
 from pbem.play import orders, orders_ahead
+from pbem.play.practice import known_slots
 from pbem.store.models import Invitation, Request, Seat, Status, Tenure
 from pbem.timing import absences, deadlines
 
@@ -29,24 +33,27 @@ KINDS = ("prompt", "reminder", "news", "status")
 
 @dataclass(frozen=True)
 class Told:
-    """The last log row and the deadlines that a mail states; recorded once the relay takes it."""
+    """The last log row, deadlines and subject that a mail states; recorded once it has left."""
 
     log_row: int
     request_id: int | None = None
     deadline: datetime | None = None
     correct_by: datetime | None = None
+    subject: str | None = None
 
 
 def asked(match: Match, request: Request, zone: str) -> dict[str, Any]:
     """Template values for the open decision, shared by prompts, receipts, errors and forms."""
     view = match.view(request.seat)
-    sheet = orders.sealed_sheet(match, request)
+    sheet, example = orders.sealed_sheet(match, request), order_sets.example(view)
     return {
         "round": view.public.round,
         "task": briefing.task(view),
         "due": due(match, request, zone),
         "ahead": briefing.sheet_lines(view, sheet) if sheet and not request.answered_at else None,
-        "example": [str(order) for order in order_sets.example(view)],
+        "example": [str(order) for order in example],
+        "example_is_default": not sheet
+        and example == order_sets.flat(order_sets.complete(view, {})),
         "several": len(set(view.slots) - {Slot.CARDS}) > 1,
         "can_pass": all(DECISIONS[slot].nothing for slot in view.slots),
         "default": briefing.defaults(view, sheet if not request.answered_at else {}),
@@ -61,26 +68,20 @@ def due(match: Match, request: Request, zone: str) -> Text:
         return Message("some time after the pause ends")
     when = due_text(deadline, zone, now)
     if grace := deadlines.grace(match, request):
-        until = time_text(deadline + grace, zone)
+        until = time_text(deadline + grace, zone, now)
         return Message("{due}; your time bank covers you until {time}", due=when, time=until)
     return when
 
 
 def welcome(match: Match, seat: Seat) -> dict[str, Any]:
     traits = match.setting.factions[seat.faction].traits
-    operator = [
-        t.seat for t in match.players if t.person and people.is_operator(match.work, t.person)
-    ]
     return {
         "rules": match.pack.rules,
-        "postal": match.setting.pace.simultaneous,
         "abilities": listed(
             (text for t, text in briefing.ABILITIES.items() if t in traits), empty=""
         ),
-        "deadline": span_text(match.terms.deadline),
-        "terms": match.terms,
+        "terms": terms_of(match),
         "roster": seats.roster(match),
-        "operator_plays": match.name(operator[0]) if operator else None,
         "seed_hash": seed_hash(bytes.fromhex(match.game.seed)),
     }
 
@@ -92,48 +93,77 @@ def invitation_context(match: Match, invitation: Invitation) -> dict[str, Any]:
         "host": match.game.moderator.name
         if match.game.moderator and not match.terms.anonymous
         else "",
-        "expires": time_text(invitation.expires_at, invitation.person.time_zone),
+        "expires": time_text(invitation.expires_at, invitation.person.time_zone, match.work.now),
         "welcome": welcome(match, invitation.seat),
     }
 
 
-def position(view: View) -> dict[str, Any]:
+def _position(view: View, is_full: bool, known: Collection[str]) -> dict[str, Any]:
+    """Unless `is_full`, only the parts that bear on what is asked."""
+    in_battle = view.public.phase is Phase.BATTLE
+    shows_board = is_full or (bool(view.slots) and not in_battle)
     return {
         "me": view.me,
-        "conditions": briefing.conditions(view),
+        "score": score_text(view),
+        "warning": warning(view),
+        "conditions": briefing.conditions(view) if shows_board else None,
         "standings": briefing.standings(view),
-        "secrets": briefing.secrets(view),
-        "questions": briefing.questions(view),
+        "secrets": briefing.secrets(view, with_leaders=is_full) if is_full or view.slots else None,
+        "questions": briefing.questions(view, known),
         "reach": briefing.within_reach(view),
     }
 
 
+def reminder_context(match: Match, request: Request, zone: str) -> tuple[dict[str, Any], Told]:
+    told = Told(0, request.id, deadlines.stated_deadline(match, request))
+    return {"asked": asked(match, request, zone)}, told
+
+
 def briefing_context(
-    match: Match, tenure: Tenure, since: int | None
+    match: Match, tenure: Tenure, kind: str, since: int | None
 ) -> tuple[dict[str, Any], Told]:
     """The news starts after the player's last mail, or after log row `since` if earlier."""
     assert tenure.person
     game, seat, request = match.game, tenure.seat, match.request(tenure.seat)
-    view = match.view(seat)
+    view, is_first, is_running = match.view(seat), not tenure.told, game.status == Status.RUNNING
+    known = known_slots(match.work, tenure.person, game.open_wait_id)
     rows = history.rows(match, tenure.told if since is None else min(since, tenure.told))
-    context = position(view) | {
-        "news": [lines for row in rows if (lines := history.told(match, row, seat))],
+    context = _position(view, kind == "status" or is_first, known) | {
+        "news": history.passages(match, rows, seat),
         "asked": asked(match, request, tenure.person.time_zone) if request else None,
+        "practised": bool(known),
         "awaited": listed(the_faction(match.setting, key) for key in view.public.requests),
-        "welcome": None if tenure.told else welcome(match, seat),
+        "welcome": welcome(match, seat) if is_first else None,
+        "was_invited": is_first and invitations.has_accepted(match, tenure),
         "intents": orders_ahead.listing(match, tenure),
-        "minded": absences.MINDED if tenure.minded_at and not game.ended_at else None,
-        "ending": None,
+        "absence": _absence(match, tenure) if is_running else None,
+        "ending": None if is_running else _ending(match, tenure),
     }
-    if game.status != Status.RUNNING:
-        context["ending"] = {
-            "winners": listed((match.setting.name(key) for key in game.winners), empty=""),
-            "drawn": results.is_drawn(match),
-            "won": seat.faction in game.winners,
-            "seed": game.seed,
-            "seed_hash": seed_hash(bytes.fromhex(game.seed)),
-        }
     last = max([tenure.told, *(row.id for row in rows)])
     if request is None:
         return context, Told(last)
     return context, Told(last, request.id, deadlines.stated_deadline(match, request))
+
+
+def _absence(match: Match, tenure: Tenure) -> Text | None:
+    if tenure.minded_at or not tenure.misses_in_a_row:
+        return absences.MINDED if tenure.minded_at else None
+    return Message(
+        "You missed your last deadline. If you miss the next too, a bot minds your seat.",
+        "You missed your last deadline. After {count} more in a row, a bot minds your seat.",
+        count=max(1, match.terms.misses - tenure.misses_in_a_row),
+    )
+
+
+def _ending(match: Match, tenure: Tenure) -> dict[str, Any]:
+    game = match.game
+    held = {match.name(seat): match.view(seat).secrets.traitors for seat in game.seats}
+    return {
+        "winners": listed((match.setting.name(key) for key in game.winners), empty=""),
+        "drawn": results.is_drawn(match),
+        "won": tenure.seat.faction in game.winners,
+        "traitors": [seats.roster_line(name, listed(each)) for name, each in held.items() if each],
+        "rating": ratings.change_text(match, tenure),
+        "seed": game.seed,
+        "seed_hash": seed_hash(bytes.fromhex(game.seed)),
+    }

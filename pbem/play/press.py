@@ -163,6 +163,12 @@ def send(match: Match, tenure: Tenure, parties: Sequence[str], text: str) -> Tex
     return gone
 
 
+def reaches_all(match: Match, tenure: Tenure, parties: Sequence[str]) -> bool:
+    """Whether people play every seat that is named, or for press to all, at least one."""
+    reached = _people_among(match, tenure, parties)
+    return bool(reached) and set(parties) <= {tenure.seat.faction, *reached}
+
+
 def readers_text(match: Match, factions: Sequence[str]) -> Text:
     names = title(match, factions)
     return Message("the {factions}", factions=names) if factions else names

@@ -66,6 +66,11 @@ def about_error(view: View, error: OrderError, options: list[str]) -> dict[str, 
     }
 
 
+def _is_all(interpreted: list[str], standing: list[tuple[Text, Text]]) -> bool:
+    """Whether the reading is all that stands, so that the receipt need not say it twice."""
+    return "; ".join(str(orders) for _, orders in standing) == "; ".join(interpreted)
+
+
 def context(match: Match, tenure: Tenure, receipt: Receipt) -> dict[str, Any]:
     """The values for the template `receipt.j2`."""
     assert tenure.person
@@ -83,14 +88,16 @@ def context(match: Match, tenure: Tenure, receipt: Receipt) -> dict[str, Any]:
     all_in = request is not None and not deadlines.unanswered(request.wait)
     closes = deadlines.closes_at(match, request.wait) if request and all_in else None
     hold = request.hold if request else None
+    asked = briefings.asked(match, request, tenure.person.time_zone) if request else None
     return {
         "result": receipt.result.value,
         "notes": receipt.notes,
         "interpreted": receipt.interpreted,
+        "is_all": asked is not None and _is_all(receipt.interpreted, asked["standing"] or []),
         **outcome,
         "left": [plain(line, 70) for line in left[:_MOST_LEFT]],
         "more_left": max(0, len(left) - _MOST_LEFT),
-        "asked": briefings.asked(match, request, tenure.person.time_zone) if request else None,
+        "asked": asked,
         "intents": orders_ahead.listing(match, tenure),
         "hold": hold,
         "closing": closes is not None and closes <= match.work.now,

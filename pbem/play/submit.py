@@ -1,6 +1,7 @@
 """Take what a player has typed, whether it came by mail, by the site or by the API."""
 
 from engine import OrderError
+from engine.card_names import with_kind
 from engine.decisions import order_sets
 from engine.interpret import Interpretation, Orders, Question, Talk, interpret
 from engine.messages import Message, Text, sentences
@@ -81,7 +82,7 @@ def _take(
         taken = orders.take(match, tenure, found.reading, stamp, afresh)
         receipt.result, receipt.notes = Result.TAKEN if taken.now else Result.KEPT, taken.notes
         receipt.interpreted, request = found.interpreted, match.request(tenure.seat)
-        receipt.notes += _cards_left_out(found) if found.interpreted else []
+        receipt.notes += _cards_of_plans(match, found)
         if request and taken.now and (found.interpreted or found.talk_is_close):
             orders.allow_correction(match, request)
     elif typed.has(table.CANCEL) or typed.has(table.UNDO):
@@ -90,15 +91,17 @@ def _take(
     receipt.talk = found.reading.talk if isinstance(found, Orders) else found.lines
 
 
-def _cards_left_out(found: Orders) -> list[Text]:
-    """A card that was meant and missed is easy to overlook, so its absence is said."""
-    plans = [order for order in found.reading.orders if isinstance(order, Plan)]
-    notes: list[Text] = []
-    if any(plan.weapon is None for plan in plans):
-        notes.append(Message("You play no weapon."))
-    if any(plan.defense is None for plan in plans):
-        notes.append(Message("You play no defense."))
-    return notes
+def _cards_of_plans(match: Match, found: Orders) -> list[Text]:
+    """Say what each card is. One that was meant and missed is easy to overlook, so say that too."""
+    return [
+        Message(
+            "You play {weapon} and {defense}.",
+            weapon=with_kind(match.pack, plan.weapon) if plan.weapon else Message("no weapon"),
+            defense=with_kind(match.pack, plan.defense) if plan.defense else Message("no defense"),
+        )
+        for plan in found.reading.orders
+        if isinstance(plan, Plan)
+    ]
 
 
 def _hold(match: Match, tenure: Tenure, typed: Typed, stamp: Stamp, receipt: Receipt) -> None:

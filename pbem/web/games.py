@@ -52,7 +52,7 @@ def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
         if (lines := history.told(match, row, seat))
     ]
     seen = history.row_before_last_decision(match, seat)
-    latest = [line for row in rows if row.id > seen for line in history.told(match, row, seat)]
+    latest = history.passages(match, [row for row in rows if row.id > seen], seat)
     context = game_view.table(match, person, outcome, url_for("games.game", game_id=match.game.id))
     won = tenure is not None and tenure.seat.faction in match.game.winners
     if tenure and match.wait:

@@ -10,6 +10,7 @@ from pbem.addresses import Mailbox
 from pbem.clock import time_text
 from pbem.errors import Refusal
 from pbem.games.match import Match
+from pbem.games.terms import terms_of
 from pbem.lobby import joining
 from pbem.store.models import Person, Status
 from pbem.web import new_game as game_form
@@ -77,6 +78,7 @@ def before_start(
         is_listed=is_listed,
         invited=joining.invited_addresses(match) if is_host else {},
         anonymous=match.terms.anonymous,
+        terms=terms_of(match),
         join_link=joining.join_link(match) if is_host else None,
         expires=time_text(match.game.expires_at, zone()),
         players=game_form.PLAYERS,

@@ -50,6 +50,7 @@ def save_profile() -> ResponseReturnValue:
     def save(work: Work, person: Person) -> Text:
         name, zone = request.form.get("name", ""), request.form.get("zone", "")
         profile.set_profile(person, name, zone, "text_only" in request.form)
+        person.one_thread = "one_thread" in request.form
         return Message("Your settings are saved.")
 
     return _change(save)

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from engine.messages import Text
 from pbem.commands import splitting
+from pbem.commands.orderlike import may_be_order
 from pbem.commands.table import Command
 from pbem.games import notify
 from pbem.games.match import Match
@@ -44,6 +45,8 @@ class Exchange:
     match: Match | None = None
     fingerprint: str | None = None
     said: list[Text] = field(default_factory=list)
+    # Said only if an answer goes out anyway.
+    asides: list[Text] = field(default_factory=list)
     # The prompt is sent last, so that it shows what the other commands have changed.
     wants_status: bool = False
     # Something was done that has a limit of its own, so its answer need not count against the cap.
@@ -126,13 +129,17 @@ class Exchange:
         return {text: [*unmarked_quotes.peoples_words(context)] for text, context in texts if text}
 
     def _typed_subject(self) -> str:
-        """All of our own subjects have a [tag], or are the service's name alone."""
-        subject = self.letter.subject
+        """What stands after one of our own subjects, or in its place."""
+        subject = splitting.without_prefixes(self.letter.subject)
         if f"[{SERVICE_NAME}]" in subject or "] Press: " in subject or "] For the " in subject:
             return ""
-        if SERVICE_NAME in subject:
-            return subject.rpartition(SERVICE_NAME)[2].strip(" :-")
-        return splitting.without_prefixes(subject.rpartition("]")[2])
+        ours = [splitting.without_prefixes(mail.partition("\n")[0]) for mail in self._quotable()]
+        if found := [each for each in (*ours, SERVICE_NAME) if each in subject]:
+            return subject.rpartition(max(found, key=len))[2].strip(" :-")
+        _, tag, rest = subject.rpartition("]")
+        rest = splitting.without_prefixes(rest)
+        # After a tag may stand a subject of ours that a mail program has cut short.
+        return rest if not tag or may_be_order(rest) else ""
 
     def _token_of_open_wait(self) -> Token | None:
         token, wait_id = self.token, self.match.game.open_wait_id if self.match else None
@@ -154,7 +161,10 @@ class Exchange:
         self, kind: str, earned: bool = False, token: Token | None = None, **context: Any
     ) -> None:
         """With no `token` given, it carries a player's open wait's, or else the one that came."""
-        context, answering = {"paragraphs": self.said, **context}, self.answering(earned)
+        context, answering = (
+            {"paragraphs": [*self.asides, *self.said], **context},
+            self.answering(earned),
+        )
         if self.match and self.tenure and not (token and token.revoked_at):
             token = token or self._token_of_open_wait()
             notify.to_player(self.match, self.tenure, kind, context, answering, token)

@@ -13,6 +13,8 @@ from pbem.mail.incoming import confirmations, obeying
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers import campaigns
 from pbem.mailqueue import tokens
+from pbem.mailqueue.outbox import SERVICE_NAME
+from pbem.play import agenda
 from pbem.store.models import Purpose, Status
 
 _DOUBT = re.compile(
@@ -78,13 +80,19 @@ def answer_person(exchange: Exchange) -> Verdict:
 
 
 def _send_status(exchange: Exchange) -> bool:
-    work, person, sent = exchange.work, exchange.person, False
-    for game_id in paused_addresses.live_games(work, person):
-        match = Match.read(work, game_id)
-        if match.game.status == Status.RUNNING and (tenure := match.tenure_of(person)):
-            notify.brief(match, tenure, "status", exchange.answering())
-            sent = True
-    return sent
+    """Send the prompt of the one game, or with several, an overview."""
+    work, person = exchange.work, exchange.person
+    numbers = paused_addresses.live_games(work, person)
+    running = (m for n in numbers if (m := Match.read(work, n)).game.status == Status.RUNNING)
+    seated = [(match, tenure) for match in running if (tenure := match.tenure_of(person))]
+    if seated[1:]:
+        subject = Message("[{service}] Your games", service=SERVICE_NAME)
+        token = tokens.issue(work, Purpose.PERSONAL, person)
+        values = agenda.context(seated, person)
+        exchange.answer("overview", token=token, subject=subject, paragraphs=[], **values)
+    elif seated:
+        notify.brief(*seated[0], "status", exchange.answering())
+    return bool(seated)
 
 
 def answer_invitation(exchange: Exchange) -> Verdict:

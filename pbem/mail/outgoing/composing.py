@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from pbem.clock import time_text
 from pbem.games.match import Match
 from pbem.mail.outgoing import pictures
 from pbem.mail.outgoing.rendering import render_html, render_text
+from pbem.mail.outgoing.subjects import thread_of
 from pbem.mailqueue import references, tokens
 from pbem.mailqueue.outbox import SERVICE_NAME
 from pbem.play import briefings
@@ -60,24 +61,17 @@ def _compose(work: Work, mail: Outbound) -> Draft:
     recipient = mail.context.get("to") or (
         address.email if address and not address.paused_at else ""
     )
-    draft = Draft(
-        recipient,
-        i18n.render(mail.context.get("sender_name", SERVICE_NAME)),
-        _subject(match, mail),
-        work.now,
-    )
     kind, context = mail.kind, dict(mail.context)
     if tenure and tenure.ended_at and not context.get("farewell"):
         raise Stale("the seat has changed hands")
+    thread = thread_of(match, mail)
+    draft = Draft(
+        recipient, i18n.render(context.get("sender_name", SERVICE_NAME)), thread.subject, work.now
+    )
     if match and tenure and kind in briefings.KINDS:
-        _check_still_true(match, mail)
-        mail.token = tokens.for_wait(work, tenure, match.game.open_wait_id)
-        live, draft.told = briefings.briefing_context(match, tenure, context.get("since"))
-        context = {"paragraphs": [], "badges": {}, **context, **live, "kind": kind}
-        kind = "briefing"
-        if not text_only:
-            context |= pictures.map_context(match)
-            draft.draw_map = pictures.map_painter(match)
+        kind, context = _brief(match, mail, draft, text_only)
+        if draft.told and thread.opens:
+            draft.told = replace(draft.told, subject=thread.subject)
     elif match and mail.token and mail.token.invitation and kind == "invitation":
         if mail.token.invitation.answer:
             raise Stale(f"the invitation is {mail.token.invitation.answer}")
@@ -94,8 +88,30 @@ def _compose(work: Work, mail: Outbound) -> Draft:
     context["map_id"] = draft.map_id
     draft.text = render_text(kind, context)
     draft.html = None if text_only else render_html(kind, context)
-    draft.headers = _headers(settings, mail, unsubscribe)
+    draft.headers = _headers(settings, mail, unsubscribe, thread.key)
     return draft
+
+
+def _brief(
+    match: Match, mail: Outbound, draft: Draft, text_only: bool
+) -> tuple[str, dict[str, Any]]:
+    """The template and values of a mail that tells where the game stands at this moment."""
+    tenure = mail.tenure
+    assert tenure
+    _check_still_true(match, mail)
+    mail.token = tokens.for_wait(match.work, tenure, match.game.open_wait_id)
+    if mail.kind == "reminder" and (request := match.request(tenure.seat)):
+        live, draft.told = briefings.reminder_context(match, request, mail.person.time_zone)
+        return "reminder", live
+    since = mail.context.get("since")
+    live, draft.told = briefings.briefing_context(match, tenure, mail.kind, since)
+    if "battles" in mail.context and not any(passage.title for passage in live["news"]):
+        raise Stale("another mail has told of those battles")
+    context = {"paragraphs": [], "badges": {}, **mail.context, **live}
+    if not text_only:
+        context |= pictures.map_context(match)
+        draft.draw_map = pictures.map_painter(match)
+    return "briefing", context
 
 
 def _receipt_times(match: Match, mail: Outbound) -> tuple[dict[str, Any], briefings.Told | None]:
@@ -108,7 +124,9 @@ def _receipt_times(match: Match, mail: Outbound) -> tuple[dict[str, Any], briefi
     if not (mail.context.get("unsure") and request.correct_by):
         return times, None
     by = deadlines.correction_deadline(match, request)
-    return times | {"correct_by": time_text(by, zone)}, briefings.Told(0, request.id, correct_by=by)
+    return times | {"correct_by": time_text(by, zone, match.work.now)}, briefings.Told(
+        0, request.id, correct_by=by
+    )
 
 
 def _check_still_true(match: Match, mail: Outbound) -> None:
@@ -121,15 +139,6 @@ def _check_still_true(match: Match, mail: Outbound) -> None:
             raise Stale("the player has answered")
 
 
-def _subject(match: Match | None, mail: Outbound) -> str:
-    """The same all through a game, because Gmail and Outlook start a new thread on a change."""
-    if "subject" in mail.context or match is None:
-        return i18n.render(mail.context.get("subject", SERVICE_NAME))
-    invitation = mail.token.invitation if mail.token else None
-    seat = mail.tenure.seat if mail.tenure else invitation.seat if invitation else None
-    return f"[{match.game.name}{f', {match.name(seat)}' if seat else ''}] {SERVICE_NAME}"
-
-
 def _common_context(settings: Settings, mail: Outbound, subject: str) -> dict[str, Any]:
     token = mail.token if mail.token and not mail.token.revoked_at else None
     playing = token and token.purpose == Purpose.PLAY and token.wait_id
@@ -138,6 +147,7 @@ def _common_context(settings: Settings, mail: Outbound, subject: str) -> dict[st
         "game": mail.game.name if mail.game else None,
         "code": token.value if token else None,
         "form_link": tokens.form_link(settings, token) if token and playing else None,
+        "is_first": not (mail.tenure and mail.tenure.deadlines_met),
         "game_link": settings.link(f"/games/{mail.game_id}") if mail.game_id else None,
         "link": settings.link,
         "mailto": partial(
@@ -149,10 +159,13 @@ def _common_context(settings: Settings, mail: Outbound, subject: str) -> dict[st
 def _mailto(address: str, subject: str, code: str | None, lines: list[str]) -> str:
     """A reply link. Such a reply has no In-Reply-To, so the token also goes in its body."""
     body = "\r\n".join([*lines, "", f"#{code}"] if code else lines)
-    return f"mailto:{quote(address, '@')}?subject={quote('Re: ' + subject)}&body={quote(body)}"
+    subject = f"Re: {subject.removeprefix('Re: ')}"
+    return f"mailto:{quote(address, '@')}?subject={quote(subject)}&body={quote(body)}"
 
 
-def _headers(settings: Settings, mail: Outbound, unsubscribe: str | None) -> dict[str, str]:
+def _headers(
+    settings: Settings, mail: Outbound, unsubscribe: str | None, thread: str
+) -> dict[str, str]:
     live = mail.token if mail.token and not mail.token.revoked_at else None
     reply_to = tokens.reply_address(settings, live)
     unsubscribe_links = [f"<{unsubscribe}>"] if unsubscribe else []
@@ -169,7 +182,6 @@ def _headers(settings: Settings, mail: Outbound, unsubscribe: str | None) -> dic
     }
     if unsubscribe and unsubscribe.startswith("https:"):
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    thread = mail.context.get("thread", "game")
     root = f"<{thread}.{mail.game.thread}.{mail.person_id}@{settings.domain}>" if mail.game else ""
     parent = mail.answers if mail.answers and _is_plain_id(mail.answers) else ""
     if root or parent:

@@ -260,6 +260,7 @@ def _record_told(match: Match, mail: Outbound, draft: Draft, delivered: bool) ->
     request = match.request(tenure.seat)
     if request is None or request.id != draft.told.request_id or tenure.ended_at:
         return
+    request.subject = request.subject or draft.told.subject
     if draft.told.deadline:
         deadlines.start_clock(match, request, draft.told.deadline)
     if draft.told.correct_by and request.correct_by:

@@ -187,6 +187,8 @@ class Request(Row):
     # An interpreted order keeps the wait open until then; until its receipt leaves, the deadline.
     correct_by: Mapped[datetime | None]
     ahead: Mapped[bool] = mapped_column(default=False)
+    # The subject of its prompt, which the rest of that thread repeats.
+    subject: Mapped[str | None]
 
     wait: Mapped[Wait] = relationship(back_populates="requests")
     seat: Mapped[Seat] = relationship()

@@ -16,6 +16,8 @@ class Person(Row):
     time_zone: Mapped[str] = mapped_column(default="UTC")
     language: Mapped[str | None]
     text_only: Mapped[bool] = mapped_column(default=False)
+    # All of a game's mail has one subject, and not one for each wait.
+    one_thread: Mapped[bool | None]
     created_at: Mapped[datetime]
 
     addresses: Mapped[list["Address"]] = relationship(

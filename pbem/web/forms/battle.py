@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from engine.card_names import battle_card_text
 from engine.decisions import DECISIONS
 from engine.decisions.before_battle import PickBattles, aimed_at, battles_for, describe, target_of
 from engine.decisions.planning import battle_of
@@ -10,9 +11,8 @@ from engine.messages import Message, Text, forces, sentences
 from engine.orders.grammar import PART_NAMES
 from engine.orders.types import ANY_BATTLE, Ask, Fight, Order, Part, Plan, Play, Slot, Target, Voice
 from engine.pack import MarketCard
-from engine.report.briefing import battle_card_text
 from engine.state import Battle
-from engine.traits import Use, kind_text
+from engine.traits import kind_text
 from engine.view import View
 from pbem.web.forms.draft import Draft, numbers
 
@@ -141,7 +141,7 @@ def _warnings(view: View) -> list[Text]:
 
 def _card(view: View, name: str) -> Text:
     card = view.pack.battle_cards[name]
-    does = Message("worthless") if card.use is Use.WORTHLESS else battle_card_text(card)
+    does = battle_card_text(card)
     return Message("{card} ({does})", card=name, does=does)
 
 

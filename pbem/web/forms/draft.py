@@ -80,7 +80,7 @@ class Draft:
 
     def begin(self, slot: Slot) -> None:
         decision = DECISIONS[slot]
-        self.sections.append(Section(decision.title, decision.question(self.view), decision.rule))
+        self.sections.append(Section(decision.title, decision.asking(self.view), decision.rule))
 
     def fold(self, title: Text) -> None:
         self.sections.append(Section(title, folded=True))

@@ -28,6 +28,16 @@ def time_zone(exchange: Exchange, name: str) -> None:
     exchange.said.append(Message("Your times are now shown in {zone}.", zone=zone))
 
 
+@handles(table.ONE_THREAD)
+def one_thread(exchange: Exchange, typed: str) -> None:
+    exchange.person.one_thread = typed.lower() == "on"
+    exchange.said.append(
+        Message("Each game's mail now stays in one thread.")
+        if exchange.person.one_thread
+        else Message("Each turn now has a thread of its own.")
+    )
+
+
 @handles(table.NAME)
 def name(exchange: Exchange, typed: str) -> None:
     name = plain(typed, 60)

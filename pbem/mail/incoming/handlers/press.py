@@ -45,7 +45,9 @@ def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
     match, tenure = exchange.seated
     text = press.check(match, tenure, parties, text)
     if not press.reads_as_order(match, tenure, text):
-        exchange.said.append(press.send(match, tenure, parties, text))
+        gone = press.send(match, tenure, parties, text)
+        is_read = press.reaches_all(match, tenure, parties)
+        (exchange.asides if is_read else exchange.said).append(gone)
         exchange.earned = True
         if deals.offers_spice(text, company.of(match, tenure).is_rival):
             exchange.said.append(deals.NO_DEALS)

@@ -3,7 +3,9 @@
 from engine.messages import Message
 from pbem.commands import table
 from pbem.errors import Refusal
-from pbem.games import history
+from pbem.games import history, notify
+from pbem.games.match import Match
+from pbem.lobby import rematches
 from pbem.mail.incoming import confirmations
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mail.incoming.handlers.registry import handles
@@ -13,8 +15,20 @@ from pbem.store.models import Status
 
 
 @handles(table.STATUS)
-def status(exchange: Exchange, _: str) -> None:
-    exchange.wants_status = True
+def status(exchange: Exchange, number: str) -> None:
+    if not number:
+        exchange.wants_status = True
+        return
+    match = Match.read(exchange.work, int(number))
+    tenure = match.tenure_of(exchange.person)
+    if tenure is None or match.game.snapshot is None:
+        raise Refusal("You have no seat in a game {number} that has begun.", number=number)
+    notify.brief(match, tenure, "status", exchange.answering())
+
+
+@handles(table.REMATCH)
+def rematch(exchange: Exchange, _: str) -> None:
+    exchange.said.append(rematches.ask(*exchange.seated))
 
 
 @handles(table.RESET)

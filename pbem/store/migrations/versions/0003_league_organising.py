@@ -14,6 +14,8 @@ _JSON = sa.JSON(none_as_null=True)
 def upgrade() -> None:
     _add_campaign_columns()
     _add_campaign_tables()
+    op.add_column("request", sa.Column("subject", sa.Text()))
+    op.add_column("person", sa.Column("one_thread", sa.Boolean()))
 
 
 def _add_campaign_columns() -> None:
