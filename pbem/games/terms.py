@@ -74,6 +74,8 @@ def _lateness(terms: Terms) -> Iterator[Text]:
         yield Message("You have {span} of vacation.", span=span_text(terms.vacation))
     else:
         yield Message("There is no vacation.")
+    if not terms.player_pauses:
+        yield Message("The players cannot pause the game.")
 
 
 def _answers(terms: Terms) -> Iterator[Text]:

@@ -98,19 +98,18 @@ def invitation_context(match: Match, invitation: Invitation) -> dict[str, Any]:
     }
 
 
-def _position(view: View, is_full: bool, known: Collection[str]) -> dict[str, Any]:
+def position(view: View, is_full: bool, is_asked: bool, known: Collection[str]) -> dict[str, Any]:
     """Unless `is_full`, only the parts that bear on what is asked."""
-    in_battle = view.public.phase is Phase.BATTLE
-    shows_board = is_full or (bool(view.slots) and not in_battle)
+    shows_board = is_full or (is_asked and view.public.phase is not Phase.BATTLE)
     return {
         "me": view.me,
         "score": score_text(view),
         "warning": warning(view),
         "conditions": briefing.conditions(view) if shows_board else None,
         "standings": briefing.standings(view),
-        "secrets": briefing.secrets(view, with_leaders=is_full) if is_full or view.slots else None,
+        "secrets": briefing.secrets(view, with_leaders=is_full) if is_full or is_asked else None,
         "questions": briefing.questions(view, known),
-        "reach": briefing.within_reach(view),
+        "reach": briefing.within_reach(view) if is_asked else None,
     }
 
 
@@ -125,14 +124,17 @@ def briefing_context(
     """The news starts after the player's last mail, or after log row `since` if earlier."""
     assert tenure.person
     game, seat, request = match.game, tenure.seat, match.request(tenure.seat)
+    if request and request.answered_at and kind == "news":
+        request = None
     view, is_first, is_running = match.view(seat), not tenure.told, game.status == Status.RUNNING
+    others = [key for key in view.public.requests if key != view.me] or [view.me]
     known = known_slots(match.work, tenure.person, game.open_wait_id)
     rows = history.rows(match, tenure.told if since is None else min(since, tenure.told))
-    context = _position(view, kind == "status" or is_first, known) | {
+    context = position(view, kind == "status" or is_first, bool(request), known) | {
         "news": history.passages(match, rows, seat),
         "asked": asked(match, request, tenure.person.time_zone) if request else None,
         "practised": bool(known),
-        "awaited": listed(the_faction(match.setting, key) for key in view.public.requests),
+        "awaited": listed(the_faction(match.setting, key) for key in others),
         "welcome": welcome(match, seat) if is_first else None,
         "was_invited": is_first and invitations.has_accepted(match, tenure),
         "intents": orders_ahead.listing(match, tenure),

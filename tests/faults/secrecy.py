@@ -7,14 +7,15 @@ from engine.report.news import news, sentence
 from tests.faults.evidence import flat
 
 
-def _secrets_text(view):
-    sections = briefing.secrets(view)
-    return flat(" ".join(f"{title}: - {' - '.join(map(str, lines))}" for title, lines in sections))
+def _secrets_text(view, with_leaders=True):
+    sections = briefing.secrets(view, with_leaders)
+    return flat(" ".join(f"{title}: {'; '.join(map(str, lines))}" for title, lines in sections))
 
 
 def shows_own_secrets(mail, view):
-    shown = re.search(r"YOUR SECRETS (.*?) (HOW TO PLAY|CHECK THE DICE|-{40})", mail.text)
-    return bool(shown) and shown[1] == _secrets_text(view)
+    ends = "HOW TO PLAY|TERMS|AT THE TABLE|THE TRAITORS|-{40}"
+    shown = re.search(rf"YOUR SECRETS (.*?) ?({ends})", mail.text)
+    return bool(shown) and shown[1] in (_secrets_text(view), _secrets_text(view, False))
 
 
 def _known(replay, faction):

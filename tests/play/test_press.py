@@ -50,7 +50,7 @@ def test_press_reaches_its_readers_in_its_own_thread_and_shows_no_address(club, 
     club.begin(THREE, anonymous=True)
     game_mail = club.last(BOB)
     got = write(club, ANN, f"press to {to}: Peace?\n\nFor a round.")
-    assert set(got) == readers | {ANN}
+    assert set(got) == readers
     assert texts(club) == ["Peace?\n\nFor a round."]
     mail = got[BOB]
     assert "Peace?" in mail.text
@@ -58,7 +58,7 @@ def test_press_reaches_its_readers_in_its_own_thread_and_shows_no_address(club, 
     assert "Atreides (press)" in mail.message["From"]
     for header in ("Subject", "References", "Reply-To", "From"):
         assert mail.header(header) != game_mail.header(header)
-    assert set(answer(club, mail, "Agreed.")) == readers | {ANN}
+    assert set(answer(club, mail, "Agreed.")) == readers - {BOB} | {ANN}
 
 
 @pytest.mark.parametrize("quoting", QUOTING)
@@ -66,7 +66,7 @@ def test_nothing_quoted_travels_on(club, quoting):
     club.begin_at("ship")
     got = write(club, ANN, "press to Harkonnen: Shall we keep the peace?", quoting)
     got = answer(club, got[BOB], "Only until the storm has passed.", quoting)
-    answer(club, got[BOB], "And not a day longer.", quoting)
+    answer(club, got[ANN], "And not a day longer.", quoting)
     assert texts(club) == [
         "Shall we keep the peace?",
         "Only until the storm has passed.",
@@ -146,9 +146,7 @@ def test_mute_is_silent_and_is_undone_as_its_answer_says(club):
     club.begin()
     muted = answer(club, write(club, ANN, "press to Harkonnen: Boo")[BOB], "Mute")
     assert set(muted) == {BOB}
-    got = write(club, ANN, "press to all: Boo again")
-    assert set(got) == {ANN}
-    assert "mute" not in got[ANN].text
+    assert not write(club, ANN, "press to all: Boo again")
     assert '"unmute Atreides"' in flat(muted[BOB])
     assert set(answer(club, muted[BOB], "unmute Atreides")) == {BOB}
     assert BOB in write(club, ANN, "press to Harkonnen: Sorry")

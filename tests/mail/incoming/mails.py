@@ -27,6 +27,7 @@ FRAME = {
     "map_id": "map.1@pbem",
     "unsubscribe": "https://dune.test/unsubscribe/1-de5dc139257bdeb63facfde4",
     "paragraphs": [],
+    "is_first": True,
     "intents": [(1, "always revive free"), (2, "round 3: if Fremen in Basin: ship 2 to Carthag")],
 }
 
@@ -58,8 +59,10 @@ def _asked(view):
 def prompt_of(view):
     badges = {key: maps.badge(view, key) for key in view.public.turn_order}
     rest = {"kind": "prompt", "news": [], "welcome": None, "ending": None, "badges": badges}
-    rest["minded"] = None
-    return _both("briefing", briefings.position(view) | rest | {"asked": _asked(view)})
+    rest |= {"absence": None, "practised": False}
+    return _both(
+        "briefing", briefings.position(view, True, True, ()) | rest | {"asked": _asked(view)}
+    )
 
 
 def error_of(view, error):

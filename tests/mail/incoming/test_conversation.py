@@ -257,7 +257,7 @@ def test_ok_does_not_end_a_wait_that_was_asked_for(game):
         ("I'm on a work trip til Friday, won't be checking mail", "Shall I put you on vacation"),
         ("going on holiday for 3 days, please pause my clock", "It takes 3 days"),
         ("times still show UTC, can you switch me to Chicago time", "America/Chicago"),
-        ("whats the score", "SCORE NOW"),
+        ("whats the score", "Score: "),
         ("what happened last round? lost track", "THIS ROUND AND THE LAST"),
         ("why is the sky orange?", "cannot answer that question"),
     ],

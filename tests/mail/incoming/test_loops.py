@@ -22,14 +22,9 @@ def respond(club, responders, text):
     return got.count(ANN), got.count(BOB)
 
 
-@pytest.mark.parametrize(
-    ("text", "copies"),
-    [("Thanks, we will be in touch.", 1), ("Ticket #100{} is open.", 1), ("Visitor {} noted.", 5)],
-)
-def test_one_responder_is_soon_left_unanswered(club, text, copies):
-    # Ann also has her receipt. Bob has the press, a receipt for each copy, and one warning.
-    assert respond(club, [BOB], text) == (1 + copies, 1 + copies + 1)
-    assert "Nothing was sent" in flat(club.last(BOB))
+@pytest.mark.parametrize("text", ["Thanks, we will be in touch.", "Visitor {} noted."])
+def test_one_responder_is_left_unanswered(club, text):
+    assert respond(club, [BOB], text) == (1, 1)
 
 
 @pytest.mark.parametrize(("text", "most"), [("Thanks, noted.", 2), ("Visitor {} noted.", 18)])

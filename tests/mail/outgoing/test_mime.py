@@ -42,8 +42,11 @@ def test_a_prompt_is_text_beside_html_with_its_map(make_club):
     assert_fit_for_the_wire(mail)
 
 
-def test_a_game_is_one_thread_for_each_player(club):
-    club.begin_at("ship")
+def test_a_game_is_one_thread_for_each_player_who_wants_that(club):
+    club.invite()
+    for who in (ANN, BOB):
+        club.reply(who, "accept\none thread on", club.inbox(who)[0])
+    club.play_until("ship")
     roots = {}
     for who in (ANN, BOB):
         mails = [mail.message for mail in club.inbox(who)]
