@@ -105,6 +105,10 @@ def _company(match: Match) -> Iterator[Text]:
         yield Message(
             "Players must have met {least}% of their deadlines.", least=terms.least_reliability
         )
+    yield from operator_notice(match)
+
+
+def operator_notice(match: Match) -> Iterator[Text]:
     for tenure in match.players:
         if tenure.person and people.is_operator(match.work, tenure.person):
             yield Message(

@@ -20,7 +20,7 @@ from engine.view import View
 from pbem.clock import due_text, time_text
 from pbem.games import history, invitations, ratings, results, seats
 from pbem.games.match import Match
-from pbem.games.terms import terms_of
+from pbem.games.terms import operator_notice, terms_of
 from pbem.play import orders, orders_ahead
 from pbem.play.practice import known_slots
 from pbem.store.models import Invitation, Request, Seat, Status, Tenure
@@ -81,6 +81,7 @@ def welcome(match: Match, seat: Seat) -> dict[str, Any]:
             (text for t, text in briefing.ABILITIES.items() if t in traits), empty=""
         ),
         "terms": terms_of(match),
+        "operator": list(operator_notice(match)),
         "roster": seats.roster(match),
         "seed_hash": seed_hash(bytes.fromhex(match.game.seed)),
     }
