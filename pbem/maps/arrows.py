@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.events import Event, Kind
 from pbem.maps.lettering import width_of
 from pbem.maps.room import Room
-from pbem.maps.svg import Point, line, ring, tag, text
+from pbem.maps.svg import Piece, Point, around, line, ring, tag, text
 from pbem.maps.symbols import PAPER
 
 _STEP = 11
@@ -74,22 +74,23 @@ def _crossings(curve: list[complex], room: Room) -> int:
     )
 
 
-def shaft(curve: list[complex], colour: str, *, dashed: bool) -> str:
-    path = line([_point(each) for each in _short_of_end(curve, _CLEAR + _HEAD)])
-    dashes = "5 9" if dashed else "none"
+def shaft(curve: list[complex], colour: str, *, dashed: bool) -> Piece:
+    points = [_point(each) for each in _short_of_end(curve, _CLEAR + _HEAD)]
+    path, dashes = line(points), "5 9" if dashed else "none"
     casing = tag("path", d=path, stroke=PAPER, stroke_width=8, stroke_opacity=0.85)
     core = tag("path", d=path, stroke=colour, stroke_width=4.5, stroke_dasharray=dashes)
-    return tag("g", casing + core, fill="none")
+    return Piece(tag("g", casing + core, fill="none"), corners=around(points, 5))
 
 
-def head(curve: list[complex], colour: str) -> str:
+def head(curve: list[complex], colour: str) -> Piece:
     tip, base = _short_of_end(curve, _CLEAR - 1)[-1], _short_of_end(curve, _CLEAR + _HEAD)[-1]
     wing = (tip - base) * 0.58j
-    path = ring([_point(each) for each in (tip, base + wing, base - wing)])
-    return tag("path", d=path, fill=colour, stroke=PAPER, stroke_width=1.5)
+    points = [_point(each) for each in (tip, base + wing, base - wing)]
+    markup = tag("path", d=ring(points), fill=colour, stroke=PAPER, stroke_width=1.5)
+    return Piece(markup, corners=around(points, 2))
 
 
-def tally(curve: list[complex], words: str, colour: str, room: Room, *, at_tail: bool) -> str:
+def tally(curve: list[complex], words: str, colour: str, room: Room, *, at_tail: bool) -> Piece:
     """Draw the number moved on the shaft, where there is room; hollow, unlike a counter."""
     size = width, height = width_of(words, _SIZE) + 11, 22
     body = _short_of_end(curve, _CLEAR + _HEAD + 8)
@@ -98,11 +99,10 @@ def tally(curve: list[complex], words: str, colour: str, room: Room, *, at_tail:
     near = next((spot for spot in spots if room.is_free(spot, size)), spots[0])
     claimed = room.claim(near, [size], 30)
     if claimed is None:
-        return ""
-    x, y = claimed[0]
-    box = {"x": x - width / 2, "y": y - height / 2, "width": width, "height": height}
+        return Piece("")
+    box = {"x": -width / 2, "y": -height / 2, "width": width, "height": height}
     plate = tag("rect", "", **box, rx=11, fill=PAPER, stroke=colour, stroke_width=2)
-    return plate + text(words, x, y, _SIZE, fill=colour)
+    return Piece(plate + text(words, 0, 0, _SIZE, fill=colour), claimed[0])
 
 
 def _short_of_end(curve: list[complex], distance: float) -> list[complex]:

@@ -8,7 +8,7 @@ from pbem.maps import symbols
 from pbem.maps.badges import Badge
 from pbem.maps.chart import Chart
 from pbem.maps.room import Room, Size
-from pbem.maps.svg import Point, at, line, tag
+from pbem.maps.svg import Piece, Point, around, line, tag
 from pbem.maps.symbols import INK, PAPER, PITCH
 
 _TRAY_PITCH = 36
@@ -93,11 +93,14 @@ def anchor(layout: Layout, chart: Chart, place: str, faction: str) -> Point:
     return own[0] if own else seats[min(len(there), len(seats) - 1)]
 
 
-def tethers(layout: Layout) -> str:
-    path = "".join(line([tray.pin, tray.centre]) for tray in layout.trays.values())
-    return tag("path", d=path, stroke=PAPER, stroke_width=6) + tag(
-        "path", d=path, stroke=INK, stroke_width=3
-    )
+def tethers(layout: Layout) -> list[Piece]:
+    pieces = []
+    for pin, centre, _ in layout.trays.values():
+        path = line([pin, centre])
+        casing = tag("path", d=path, stroke=PAPER, stroke_width=6)
+        core = tag("path", d=path, stroke=INK, stroke_width=3)
+        pieces.append(Piece(casing + core, corners=around([pin, centre], 4)))
+    return pieces
 
 
 def tray_shape(tray: Tray, **paint: str | float) -> str:
@@ -105,14 +108,14 @@ def tray_shape(tray: Tray, **paint: str | float) -> str:
     return tag("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, rx=9, **paint)
 
 
-def counters(layout: Layout, badges: dict[str, Badge]) -> str:
-    drawn = []
+def counters(layout: Layout, badges: dict[str, Badge]) -> list[Piece]:
+    pieces = []
     for tray in layout.trays.values():
-        drawn.append(at(tray.pin, symbols.PIN))
-        drawn.append(tray_shape(tray, fill=PAPER, stroke=INK, stroke_width=2.5))
+        shape = tray_shape(tray._replace(centre=(0, 0)), fill=PAPER, stroke=INK, stroke_width=2.5)
+        pieces += [Piece(symbols.PIN, tray.pin), Piece(shape, tray.centre)]
     for there in layout.counters.values():
         for faction, count, centre in there:
             words = str(count)
             face = symbols.counter(badges[faction], words) if faction else symbols.spice(words)
-            drawn.append(at(centre, face))
-    return "".join(drawn)
+            pieces.append(Piece(face, centre))
+    return pieces

@@ -23,7 +23,7 @@ from pbem.maps.outlines import outlines_for
 from pbem.maps.planet import planet
 from pbem.maps.room import Room
 from pbem.maps.storm import sector_numbers, storm
-from pbem.maps.svg import at, num, tag, title
+from pbem.maps.svg import Piece, joined, num, tag, title
 from pbem.maps.symbols import INK, NIGHT, PAPER
 
 
@@ -38,14 +38,17 @@ def _chart(board: Board, language: Language) -> Chart:
 
 
 class Drawing(NamedTuple):
-    """Layers of markup, from the bottom up. Only `position` is new each time."""
+    """Layers of markup, from the bottom up. `under` and `over` are the board's own."""
 
     height: float
     under: str
-    storm: str
-    position: str
+    pieces: tuple[Piece, ...]
     over: str
     layout: Layout
+
+    @property
+    def position(self) -> str:
+        return joined(self.pieces)
 
 
 def draw_svg(
@@ -62,7 +65,7 @@ def draw_svg(
     `selected` ones where they start. A place that the board lacks raises `KeyError`.
     """
     drawing = draw(view, arrows, marked, selected)
-    layout, layers = drawing.layout, drawing.under + drawing.storm + drawing.position + drawing.over
+    layout, layers = drawing.layout, drawing.under + drawing.position + drawing.over
     name = i18n.render(
         Message("Map of {pack}, round {round}", pack=view.pack.name, round=view.public.round)
     )
@@ -90,25 +93,26 @@ def draw(
     battle_marks = _battle_marks(view, chart, layout, room)
     shafts, tips, courses = _arrows(arrows, chart, layout, by_faction, room)
     courses += [straight(tray.pin, tray.centre) for tray in layout.trays.values()]
-    battles = [place for battle in view.public.battles for place in battle.ground]
-    position = [
-        symbols.marked(_outline(chart, marked)),
-        symbols.contested(_outline(chart, battles)),
-        symbols.selected(_outline(chart, selected)),
-        corners,
-        shafts,
-        tethers(layout),
-        _halos(chart, courses),
-        counters(layout, by_faction),
-        battle_marks,
-        tips,
-        faction_key(view, chart, by_faction),
-    ]
+    battles = dict.fromkeys(battle.ground for battle in view.public.battles)
+    pieces = (
+        *storm(view, chart),
+        Piece(symbols.marked(_outline(chart, marked)) if marked else ""),
+        *(Piece(symbols.contested(_outline(chart, ground))) for ground in battles),
+        Piece(symbols.selected(_outline(chart, selected)) if selected else ""),
+        *corners,
+        *shafts,
+        *tethers(layout),
+        *_halos(chart, courses),
+        *counters(layout, by_faction),
+        *battle_marks,
+        *tips,
+        *faction_key(view, chart, by_faction),
+    )
     height = chart.height + legend_height(chart)
     night = tag("rect", width=WIDTH, height=height, rx=14, fill=NIGHT)
     under = night + chart.ground + sector_numbers(chart) + key(chart)
     over = tag("g", "".join([name.markup for name in chart.names]), fill=INK)
-    return Drawing(height, under, storm(view, chart), "".join(position), over, layout)
+    return Drawing(height, under, pieces, over, layout)
 
 
 def document(markup: str, height: float, **attributes: str) -> str:
@@ -130,32 +134,32 @@ def picture(layers: str) -> str:
     )
 
 
-def _halos(chart: Chart, courses: list[list[complex]]) -> str:
+def _halos(chart: Chart, courses: list[list[complex]]) -> list[Piece]:
     """Keep a name readable where a line runs behind it."""
     points = [
         each for course in courses for each in course if chart.room.is_taken((each.real, each.imag))
     ]
     crossed = [name.markup for name in chart.names if name.frame.holds_any(points)]
-    return tag("g", "".join(crossed), fill=PAPER, stroke=PAPER, stroke_width=5)
+    return [Piece(tag("g", name, fill=PAPER, stroke=PAPER, stroke_width=5)) for name in crossed]
 
 
 def _outline(chart: Chart, places: Collection[str]) -> str:
     return "".join(chart.outlines[place] for place in sorted(set(places)))
 
 
-def _battle_marks(view: View, chart: Chart, layout: Layout, room: Room) -> str:
+def _battle_marks(view: View, chart: Chart, layout: Layout, room: Room) -> list[Piece]:
     """One mark for each contested ground, however many battles it will see."""
     drawn = []
     for ground, first in {battle.ground: battle.first for battle in view.public.battles}.items():
         place = max(ground, key=lambda place: len(layout.counters.get(place, ())))
         if claimed := room.claim(anchor(layout, chart, place, first), [(24, 24)], 54):
-            drawn.append(at(claimed[0], symbols.BLADES))
-    return "".join(drawn)
+            drawn.append(Piece(symbols.BLADES, claimed[0]))
+    return drawn
 
 
 def _arrows(
     arrows: Sequence[Arrow], chart: Chart, layout: Layout, by_faction: dict[str, Badge], room: Room
-) -> tuple[str, str, list[list[complex]]]:
+) -> tuple[list[Piece], list[Piece], list[list[complex]]]:
     """The arrows' shafts, their heads and counts, and the points that they pass through."""
     shafts, tips, courses = [], [], []
     for faction, origin, to, count in arrows:
@@ -165,5 +169,5 @@ def _arrows(
         courses.append(curve)
         shafts.append(shaft(curve, colour, dashed=arrives))
         words = f"{by_faction[faction].letter}{'+' if arrives else '×'}{count}"
-        tips.append(head(curve, colour) + tally(curve, words, colour, room, at_tail=arrives))
-    return "".join(shafts), "".join(tips), courses
+        tips += [head(curve, colour), tally(curve, words, colour, room, at_tail=arrives)]
+    return shafts, tips, courses

@@ -13,7 +13,7 @@ from pbem.maps.chart import Chart
 from pbem.maps.compass import WIDTH
 from pbem.maps.lettering import clipped, width_of
 from pbem.maps.room import Room
-from pbem.maps.svg import at, hatch, ring, tag, text
+from pbem.maps.svg import Piece, at, hatch, joined, ring, tag, text
 from pbem.maps.symbols import BRASS, PAPER, TEXTURES, TINTS
 
 _MARGIN = 22
@@ -29,7 +29,7 @@ def legend_height(chart: Chart) -> float:
     return 3 * _ROW + 24 + _NOTE * len(_note_rows(chart))
 
 
-def heading(view: View, room: Room) -> str:
+def heading(view: View, room: Room) -> list[Piece]:
     room.take((130, 38), (240, 40))
     room.take((WIDTH - 100, 52), (170, 66))
     rounds = Message(
@@ -38,22 +38,22 @@ def heading(view: View, room: Room) -> str:
     storm = Message("Storm: sector {sector}", sector=view.public.storm)
     right, name = WIDTH - _MARGIN, view.pack.name.upper()
     size = 38 if width_of(name, 38) <= 230 else 24
-    return (
-        text(clipped(name, size, 230), _MARGIN, 38, size, fill=BRASS, text_anchor="start")
-        + text(i18n.render(rounds), right, 36, 28, fill=BRASS, text_anchor="end")
-        + text(i18n.render(storm), right, 69, 24, fill=symbols.THREAT, text_anchor="end")
-    )
+    return [
+        Piece(text(clipped(name, size, 230), _MARGIN, 38, size, fill=BRASS, text_anchor="start")),
+        Piece(text(i18n.render(rounds), right, 36, 28, fill=BRASS, text_anchor="end")),
+        Piece(text(i18n.render(storm), right, 69, 24, fill=symbols.THREAT, text_anchor="end")),
+    ]
 
 
-def faction_key(view: View, chart: Chart, badges: dict[str, Badge]) -> str:
+def faction_key(view: View, chart: Chart, badges: dict[str, Badge]) -> list[Piece]:
     top, column = chart.height + 26, (WIDTH - 2 * _MARGIN) / len(badges)
     drawn = []
     for n, (faction, badge) in enumerate(badges.items()):
         name, left = view.setting.name(faction), _MARGIN + n * column
         size = 26 if width_of(name, 26) <= column - 52 else 18
-        drawn.append(at((left + 17, top), symbols.counter(badge, badge.letter)))
-        drawn.append(_label(clipped(name, size, column - 52), left + 44, top, size))
-    return "".join(drawn)
+        drawn.append(Piece(symbols.counter(badge, badge.letter), (left + 17, top)))
+        drawn.append(Piece(_label(clipped(name, size, column - 52), left + 44, top, size)))
+    return drawn
 
 
 def key(chart: Chart) -> str:
@@ -89,7 +89,8 @@ def _swatch(terrain: Terrain) -> str:
 
 def _arrow(*, dashed: bool) -> str:
     course = [complex(-21), complex(41)]
-    return at((0, 0), shaft(course, symbols.INK, dashed=dashed) + head(course, symbols.INK), 0.6)
+    pieces = shaft(course, symbols.INK, dashed=dashed), head(course, symbols.INK)
+    return at((0, 0), joined(pieces), 0.6)
 
 
 @cache

@@ -35,7 +35,8 @@ class Frame(NamedTuple):
     def holds_any(self, points: list[complex]) -> bool:
         centre, turn = complex(self.x, self.y), rect(1, -radians(self.angle))
         across, down = self.width / 2 + 3, self.height / 2 + 3
-        local = [(point - centre) * turn for point in points]
+        reach = across + down
+        local = [(point - centre) * turn for point in points if abs(point - centre) <= reach]
         return any(abs(each.real) <= across and abs(each.imag) <= down for each in local)
 
 

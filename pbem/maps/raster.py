@@ -1,14 +1,21 @@
-"""Render the map as a PNG, for mail."""
+"""Render the map as a PNG, for mail.
+
+resvg takes time by the pixel, and holds Python's lock meanwhile. So it draws each piece once, in
+the smallest box that holds it, and a map is pasted together from those.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
-from typing import TYPE_CHECKING
+from math import ceil, floor
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.view import View
 from pbem.maps.arrows import Arrow
-from pbem.maps.drawing import document, draw, picture
+from pbem.maps.compass import CENTRE, WIDTH
+from pbem.maps.drawing import draw, picture
 from pbem.maps.lettering import FONT_FILE, is_latin
+from pbem.maps.svg import Piece, Point, at, tag
 from pbem.maps.symbols import NIGHT
 
 if TYPE_CHECKING:
@@ -16,57 +23,101 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 150_000
 _WIDTH = 840
+_SCALE = _WIDTH / WIDTH
 # How much to shrink the image, and its colours, tried in turn until it is small enough.
 _QUALITIES = ((1, 128), (1, 40), (1.4, 32), (2, 16), (3, 8))
+# A sketch, which shows where a piece paints, has one pixel for so many each way.
+_SKETCH = 8
+# Left, top, right and bottom, in pixels.
+Box = tuple[int, int, int, int]
+
+
+class Patch(NamedTuple):
+    image: "Image"
+    left: int
+    top: int
 
 
 def draw_png(view: View, arrows: Sequence[Arrow] = ()) -> bytes:
     """A PNG under 150 KB. Cached, so a position is rasterised once for each language."""
     drawing = draw(view, arrows)
-    return _png(drawing.height, drawing.under, drawing.storm, drawing.position, drawing.over)
+    return _png(ceil(drawing.height * _SCALE), drawing.under, drawing.pieces, drawing.over)
 
 
 @lru_cache(maxsize=32)
-def _png(height: float, under: str, storm: str, position: str, over: str) -> bytes:
+def _png(height: int, under: str, pieces: tuple[Piece, ...], over: str) -> bytes:
     from PIL import Image
 
-    image = _cached_layer(under, height, NIGHT)[0].convert("RGB")
-    for layer, corner in (
-        _cached_layer(storm, height),
-        _layer(position, height),
-        _cached_layer(over, height),
-    ):
-        image.paste(layer, corner, layer)
+    ground, names = _board(height, under, over)
+    image = ground.copy()
+    for patch, left, top in [*(_patch(piece, height) for piece in pieces if piece.markup), names]:
+        image.paste(patch, (left, top), patch)
     for shrink, colours in _QUALITIES:
         size = round(image.width / shrink), round(image.height / shrink)
         png = BytesIO()
-        image.resize(size).quantize(colours, Image.Quantize.FASTOCTREE).save(
-            png, "PNG", compress_level=4
-        )
+        (image if shrink == 1 else image.resize(size)).quantize(
+            colours, Image.Quantize.FASTOCTREE
+        ).save(png, "PNG", compress_level=4)
         if png.tell() < MOST_BYTES:
             break
     return png.getvalue()
 
 
-def _layer(
-    markup: str, height: float, background: str | None = None
-) -> tuple["Image", tuple[int, int]]:
-    """What the markup paints, cropped, and where its top left corner goes."""
+@lru_cache(maxsize=4)
+def _board(height: int, under: str, over: str) -> tuple["Image", Patch]:
+    whole = 0, 0, _WIDTH, height
+    return _render(under, whole, background=NIGHT).convert("RGB"), _cropped(over, whole)
+
+
+def _patch(piece: Piece, height: int) -> Patch:
+    if piece.corners:
+        return _between(piece.markup, *piece.corners)
+    if piece.centre is None:
+        return _wherever(piece.markup, height)
+    image, left, top = _wherever(at((CENTRE, CENTRE), piece.markup), _WIDTH)
+    across, down = (round((each - CENTRE) * _SCALE) for each in piece.centre)
+    return Patch(image, left + across, top + down)
+
+
+@lru_cache(maxsize=64)
+def _between(markup: str, first: Point, last: Point) -> Patch:
+    left, top = (floor(each * _SCALE) for each in first)
+    right, bottom = (ceil(each * _SCALE) for each in last)
+    return _cropped(markup, (left, top, right, bottom))
+
+
+@lru_cache(maxsize=512)
+def _wherever(markup: str, height: int) -> Patch:
+    sketch = _render(markup, (0, 0, _WIDTH, height + -height % _SKETCH), shrink=_SKETCH)
+    left, top, right, bottom = (each * _SKETCH for each in sketch.getbbox() or (0, 0, 1, 1))
+    margin = 2 * _SKETCH  # for a tip that is too fine for the sketch
+    return _cropped(markup, (left - margin, top - margin, right + margin, bottom + margin))
+
+
+def _cropped(markup: str, box: Box) -> Patch:
+    image = _render(markup, box)
+    painted = image.getbbox() or (0, 0, 1, 1)
+    return Patch(image.crop(painted), box[0] + painted[0], box[1] + painted[1])
+
+
+def _render(markup: str, box: Box, shrink: int = 1, background: str | None = None) -> "Image":
     import resvg_py
     from PIL import Image
 
+    left, top, right, bottom = box
+    document = tag(
+        "svg",
+        tag("g", picture(markup), transform=f"scale({_SCALE})"),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"{left} {top} {right - left} {bottom - top}",
+        width=(right - left) // shrink,
+        height=(bottom - top) // shrink,
+    )
     png = resvg_py.svg_to_bytes(
-        svg_string=document(picture(markup), height),
-        width=_WIDTH,
+        svg_string=document,
         background=background,
-        font_files=[str(FONT_FILE)],
+        font_files=[str(FONT_FILE)] if "<text" in markup else [],
         # Finding the system's fonts is slow, and only other scripts need them.
         skip_system_fonts=is_latin("".join(set(markup))),
     )
-    image = Image.open(BytesIO(png)).convert("RGBA")
-    box = image.getbbox() or (0, 0, 1, 1)
-    return image.crop(box), box[:2]
-
-
-# Most of the work, and shared by many positions: a board's ground, names and 18 storms.
-_cached_layer = lru_cache(maxsize=24)(_layer)
+    return Image.open(BytesIO(png), formats=["PNG"]).convert("RGBA")

@@ -5,7 +5,7 @@ from engine.pack import STORM_FACE
 from engine.state import Phase
 from engine.view import View
 from pbem.maps.chart import Chart
-from pbem.maps.svg import at, tag, text
+from pbem.maps.svg import Piece, at, tag, text
 from pbem.maps.symbols import BRASS, NIGHT, PAPER, STORM, THREAT, WHIRL, threatened
 
 _SIZE = 26
@@ -25,20 +25,22 @@ def storm_reach(view: View) -> list[int]:
     return [view.board.sector_after(public.storm, steps) for steps in range(1, furthest + 1)]
 
 
-def storm(view: View, chart: Chart) -> str:
-    reach, here = storm_reach(view), chart.sectors[view.public.storm]
-    sand = "".join(chart.hatches[place] for n in reach for place in view.board.sand_in(n))
+def storm(view: View, chart: Chart) -> list[Piece]:
+    """A piece for each sector that it may hit, and one for its own."""
+    pieces = []
+    for n in storm_reach(view):
+        sand = threatened("".join(chart.hatches[place] for place in view.board.sand_in(n)))
+        tab = tag("path", d=chart.sectors[n].tab, fill=THREAT)
+        pieces.append(Piece(sand + tab + text(str(n), *chart.sectors[n].number, _SIZE, fill=NIGHT)))
+    here = chart.sectors[view.public.storm]
     drawn = [
-        threatened(sand),
-        tag("path", d="".join(chart.sectors[n].tab for n in reach), fill=THREAT),
         tag("path", d=here.area, fill=STORM, fill_opacity=0.45),
         tag("path", d=here.gusts, fill="none", stroke=PAPER, stroke_width=2, stroke_opacity=0.45),
         tag("path", d=here.tab, fill=STORM, stroke=PAPER, stroke_width=2.5),
         *(at(flank, WHIRL) for flank in here.flanks),
         text(str(view.public.storm), *here.number, _SIZE, fill=PAPER),
-        *(text(str(n), *chart.sectors[n].number, _SIZE, fill=NIGHT) for n in reach),
     ]
-    return "".join(drawn)
+    return [*pieces, Piece("".join(drawn))]
 
 
 def sector_numbers(chart: Chart) -> str:

@@ -1,11 +1,24 @@
 """Build SVG elements as strings. Every name and URL is escaped here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from itertools import groupby, pairwise
 from math import ceil
+from typing import NamedTuple
 
 Point = tuple[float, float]
+
+
+class Piece(NamedTuple):
+    """A part of the drawing that a PNG rasterises by itself, and keeps for other positions.
+
+    With a `centre`, its markup is drawn round the origin, and is the same wherever it stands.
+    One that few positions share has `corners` that hold it, and is not kept for long.
+    """
+
+    markup: str
+    centre: Point | None = None
+    corners: tuple[Point, Point] | None = None
 
 
 def tag(name: str, markup: str = "", /, **attributes: str | float) -> str:
@@ -35,6 +48,16 @@ def title(words: str) -> str:
 def at(point: Point, markup: str, scale: float = 1) -> str:
     scaled = f" scale({num(scale)})" if scale != 1 else ""
     return tag("g", markup, transform=f"translate({pair(point)}){scaled}")
+
+
+def joined(pieces: Iterable[Piece]) -> str:
+    return "".join([at(centre, markup) if centre else markup for markup, centre, _ in pieces])
+
+
+def around(points: Sequence[Point], margin: float) -> tuple[Point, Point]:
+    """The top left and bottom right corners of a box that holds the points."""
+    xs, ys = zip(*points, strict=True)
+    return (min(xs) - margin, min(ys) - margin), (max(xs) + margin, max(ys) + margin)
 
 
 def pair(point: Point) -> str:
