@@ -1,12 +1,14 @@
 """The service on PostgreSQL and Redis, with a mail door and two workers as processes.
 
-python -m benchmarks.service [replies] [scale] [deadlines]
+python -m benchmarks.service [replies] [turns] [deadlines] [scale] [--share 0.2]
+
+With no part named, it runs the first three. It needs Linux.
 """
 
-import multiprocessing
+import argparse
+import os
 import smtplib
 import statistics
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -14,15 +16,16 @@ from functools import partial
 
 from sqlalchemy import update
 
-from benchmarks.service import bare
 from benchmarks.service.filling import copy_first_game
 from benchmarks.service.rig import Rig, reply_to
-from pbem.demo.post_office import LOOPBACK, free_port
+from pbem.demo.post_office import LOOPBACK
 from pbem.jobs.sweep import sweep
 from pbem.store.models import Game, Wait
-from tests.servers import listening, until
 
 SENDERS = 4
+# The games that each part uses. In `replies` and `turns`, the first sixth only warm the service up.
+GAMES = {"replies": 240, "turns": 48, "deadlines": 1000}
+PROBED_GAMES = 25
 
 
 def post(port, replies):
@@ -42,67 +45,75 @@ def p95(values):
     return statistics.quantiles(values, n=20)[-1]
 
 
-def replies(rig):
-    """Three of each game's four answer, so that no wait closes."""
-    mails = [reply_to(prompt) for prompts in rig.games(240).values() for prompt in prompts[:3]]
-    port, spawn = free_port(), multiprocessing.get_context("spawn")
-    floor = spawn.Process(target=bare.serve, args=(rig.database_url, rig.relay_port, port))
-    floor.start()
-    rig.callback(floor.kill)
-    until(partial(listening, port))
-    rig.start()
-    runs = [
-        (rate(rig, port, batch), rate(rig, rig.host.smtp_port, batch))
-        for batch in (mails[:120], mails[120:320], mails[320:520], mails[520:])
-    ]
-    theirs, ours = (statistics.median(rates) for rates in zip(*runs[1:], strict=True))
-    print(f"replies a second: {ours:.0f}, bare pipeline {theirs:.0f}, ratio {ours / theirs:.2f}")
+def first_three(games):
+    """Replies from three of each game's four, so that no wait closes."""
+    return [reply_to(prompt) for prompts in games.values() for prompt in prompts[:3]]
 
 
-def turn_times(rig, games):
-    """From the last order at the door to the last mail that it causes, at the relay."""
-    times = []
-    for prompts in games:
-        *early, last = map(reply_to, prompts)
-        post(rig.host.smtp_port, early)
-        rig.collect(3)
-        began = time.time()
-        post(rig.host.smtp_port, [last])
-        arrivals = rig.collect(2)
-        time.sleep(0.35)
-        while not rig.arrivals.empty():
-            arrivals += rig.collect(1)
-            time.sleep(0.03)
-        assert any(has_map for *_, has_map in arrivals)
-        times.append(max(arrival[0] for arrival in arrivals) - began)
-    return times
+def replies(rig, games):
+    mails, used = first_three(games), 0
+    warming, mails = mails[: len(games) // 2], mails[len(games) // 2 :]
+    rate(rig, rig.bare_port, warming)
+    rate(rig, rig.host.smtp_port, warming)
+    size, runs = len(mails) // 3, []
+    for batch in (mails[n * size : (n + 1) * size] for n in range(3)):
+        theirs, before = rate(rig, rig.bare_port, batch), rig.processor_seconds()
+        runs.append((theirs, rate(rig, rig.host.smtp_port, batch)))
+        used += rig.processor_seconds() - before
+    theirs, ours = (statistics.median(rates) for rates in zip(*runs, strict=True))
+    print(
+        f"replies a second: {ours:.0f}, bare pipeline {theirs:.0f}, ratio {ours / theirs:.2f}; "
+        f"{1000 * used / (3 * size):.0f} ms of processor a reply"
+    )
+
+
+def turn(rig, prompts):
+    """Seconds for a bare reply, from the last order to its last mail, and of processor for that."""
+    *early, last = map(reply_to, prompts)
+    post(rig.host.smtp_port, early)
+    rig.collect(3)
+    rig.settle()
+    began = time.time()
+    post(rig.bare_port, [last])
+    bare = rig.collect(1)[0][0] - began
+    before, began = rig.processor_seconds(), time.time()
+    post(rig.host.smtp_port, [last])
+    arrivals = rig.collect(2)
+    time.sleep(0.2)
+    arrivals += rig.settle()
+    assert any(has_map for *_, has_map in arrivals)
+    return bare, max(arrival[0] for arrival in arrivals) - began, rig.processor_seconds() - before
+
+
+def turns(rig, games):
+    measured = [turn(rig, prompts) for prompts in games.values()][len(games) // 6 :]
+    bare, times, used = zip(*measured, strict=True)
+    one = statistics.median(bare)
+    print(
+        f"last order to last prompt: {statistics.median(times):.2f} s median, "
+        f"{p95(times):.2f} s p95, which is {p95(times) / one:.0f} bare replies of "
+        f"{1000 * one:.1f} ms; {1000 * statistics.mean(used):.0f} ms of processor a turn"
+    )
 
 
 def scale(rig):
-    games = list(rig.games(91).values())[1:]
+    rig.games(1)
+    batches = rig.games(GAMES["turns"]), rig.games(GAMES["turns"])
     rig.start()
-    turn_times(rig, games[:10])
-    for total, batch, copies in (
-        (1000, games[10:50], (1, 909)),
-        (100_000, games[50:], (910, 99_909)),
-    ):
-        copy_first_game(rig.service, *copies)
+    copies = 0
+    for total, games in zip((1000, 100_000), batches, strict=True):
+        copy_first_game(rig.service, copies + 1, copies := total - rig.made)
         sweeps = []
         for _ in range(200):
             began = time.perf_counter()
             sweep(rig.service)
             sweeps.append(time.perf_counter() - began)
-        times = turn_times(rig, batch)
-        print(
-            f"{total:,} live games: sweep {1000 * statistics.median(sweeps):.1f} ms; last order to "
-            f"prompts {statistics.median(times):.2f} s median, {p95(times):.2f} s p95"
-        )
+        print(f"{total:,} live games: sweep {1000 * statistics.median(sweeps):.1f} ms")
+        turns(rig, games)
 
 
-def deadlines(rig):
-    due, others = list(rig.games(1000)), rig.games(60)
-    probes = [reply_to(prompt) for prompts in others.values() for prompt in prompts[:3]]
-    rig.start()
+def deadlines(rig, due, others):
+    probes, before = first_three(others), rig.processor_seconds()
     with rig.service.work() as work:
         began, moment = time.time() + 3, work.now + timedelta(seconds=3)
         work.db.execute(update(Wait).where(Wait.game_id.in_(due)).values(deadline_at=moment))
@@ -121,16 +132,46 @@ def deadlines(rig):
                 receipts, asked = [*receipts, moment - asked], None
             else:
                 told, maps, ended = told + 1, maps + has_map, moment
+    used = rig.processor_seconds() - before
     print(
         f"{len(due):,} deadlines at once: {told:,} mails, {maps:,} with a map, "
-        f"in {ended - began:.0f} s; {len(receipts)} receipts meanwhile took "
-        f"{statistics.median(receipts):.2f} s median, "
+        f"in {ended - began:.0f} s; {1000 * used / len(due):.0f} ms of processor a game; "
+        f"{len(receipts)} receipts meanwhile took {statistics.median(receipts):.2f} s median, "
         f"{p95(receipts):.2f} s p95"
     )
 
 
-if __name__ == "__main__":
-    parts = {"replies": replies, "scale": scale, "deadlines": deadlines}
-    for part in sys.argv[1:] or parts:
+def run(rig, counts):
+    games = {part: rig.games(count, part != "deadlines") for part, count in counts.items()}
+    others = rig.games(PROBED_GAMES if "deadlines" in games else 0)
+    rig.start()
+    print(f"{rig.made:,} live games")
+    if "replies" in games:
+        replies(rig, games["replies"])
+    if "turns" in games:
+        turns(rig, games["turns"])
+    if "deadlines" in games:
+        deadlines(rig, list(games["deadlines"]), others)
+
+
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(GAMES))
+    parser.add_argument("--share", type=float, default=1, help="of the games, for a shorter run")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - {*GAMES, "scale"}:
+        parser.error(f"there is no part {unknown.pop()}")
+    print(f"load at the start: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+    counts = {
+        part: max(6, round(GAMES[part] * given.share)) for part in GAMES if part in given.parts
+    }
+    if counts:
         with Rig() as rig:
-            parts[part](rig)
+            run(rig, counts)
+    if "scale" in given.parts:
+        with Rig() as rig:
+            scale(rig)
+
+
+if __name__ == "__main__":
+    main()

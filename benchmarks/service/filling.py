@@ -1,9 +1,24 @@
-"""Making a database large, by copying one live game's rows many times."""
+"""Filling a database: with games that wait for their moves, or with many copies of one."""
 
-from sqlalchemy import Integer, text
+from contextlib import closing
+from datetime import timedelta
 
-from pbem.store.models import Row
+from sqlalchemy import Integer, select, text
 
+from pbem.addresses import Mailbox
+from pbem.demo.post_office import Delivered
+from pbem.games import history
+from pbem.lobby.creation import Entrant, Proposal, create_game
+from pbem.mail.outgoing.composing import compose
+from pbem.mail.outgoing.mime import to_bytes
+from pbem.play import advancing
+from pbem.service import Service
+from pbem.store.models import Outbound, Row
+from pbem.store.shapes import Terms
+from pbem.timing import deadlines
+from workers.demo import IsolatedSettings
+
+_TERMS = Terms(deadline=timedelta(days=1), remind=timedelta(0))
 _TABLES = (
     "person",
     "address",
@@ -21,6 +36,40 @@ _DISTINCT = ("email", "value", "message_id")
 # Bulky, and never read by the sweep or by another game's turn.
 _LEFT_OUT = (("outbox", "sent_text"), ("wait", "snapshot"))
 _STRIDE = 100
+
+
+def make_games(settings, with_prompts, numbers):
+    """Each game's id, and its prompts if they are wanted."""
+    with closing(Service(IsolatedSettings(**settings), lambda job, arguments: None)) as service:
+        return [_game(service, number, with_prompts) for number in numbers]
+
+
+def _game(service, number, with_prompts):
+    entrants = [Entrant(Mailbox("", f"g{number}p{n}@players.test")) for n in range(4)]
+    with service.work() as work:
+        match = create_game(work, Proposal(f"Game {number}", entrants, _TERMS, agreed=True))
+        advancing.advance(match)
+        while match.view(None).public.phase != "movement":
+            for request in match.wait.requests:
+                request.answered_at = work.now
+            advancing.close_wait(match, match.wait)
+        mails = work.db.scalars(select(Outbound).where(Outbound.game_id == match.game.id)).all()
+        current = [mail for mail in mails if mail.wait_id == match.game.open_wait_id]
+        prompts = [_as_if_sent(work, mail) for mail in current if with_prompts]
+        told = history.last_row(match)
+        for mail in mails:
+            mail.due_at, mail.outcome = None, "sent"
+        for request in match.wait.requests:
+            request.seat.tenure.told = told
+            deadlines.start_clock(match, request, work.now + _TERMS.deadline)
+        match.game.due_at = deadlines.next_look(match)
+        return match.game.id, prompts
+
+
+def _as_if_sent(work, mail):
+    draft = compose(work, mail)
+    mail.sent_text, draft.draw_map = f"{draft.subject}\n{draft.text}\f{draft.html}", None
+    return Delivered(draft.recipient, to_bytes(draft, work.settings.address))
 
 
 def copy_first_game(service, first, last):

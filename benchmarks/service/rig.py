@@ -2,28 +2,24 @@
 
 import logging
 import multiprocessing
+import os
 import re
 import time
-from contextlib import ExitStack
-from datetime import timedelta
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from queue import Empty
 from tempfile import TemporaryDirectory
 
 from aiosmtpd.controller import Controller
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
-from pbem.addresses import Mailbox
-from pbem.demo.post_office import LOOPBACK, Delivered, free_port
-from pbem.games.match import Match
-from pbem.lobby.creation import Entrant, Proposal, create_game
-from pbem.mail.outgoing.composing import compose
-from pbem.mail.outgoing.mime import to_bytes
-from pbem.play import advancing
+from benchmarks.service import bare
+from benchmarks.service.filling import make_games
+from pbem.demo.post_office import LOOPBACK, free_port
 from pbem.service import Service
-from pbem.store.models import Outbound
-from pbem.store.shapes import Terms
-from pbem.timing import deadlines
+from pbem.store.models import Game, Inbound, Outbound
 from tests.servers import Host, Postgres, Redis, listening, until
 from workers.demo import IsolatedSettings
 
@@ -34,7 +30,7 @@ class _Sink:
 
     async def handle_DATA(self, server, session, envelope):
         raw = envelope.original_content
-        is_answer = b"auto-replied" in raw[:1500]
+        is_answer = b"auto-replied" in raw[: raw.find(b"\r\n\r\n")]
         self.arrivals.put((time.time(), envelope.rcpt_tos[0], is_answer, b"image/png" in raw))
         return "250 OK"
 
@@ -70,45 +66,51 @@ class Rig(ExitStack):
         self.service = Service(IsolatedSettings(**self.host.settings), lambda job, arguments: None)
         self.callback(self.service.close)
         self.service.database.prepare()
+        spawn, self.bare_port = multiprocessing.get_context("spawn"), free_port()
+        self.makers = self.enter_context(ProcessPoolExecutor(2, spawn))
+        floor = spawn.Process(
+            target=bare.serve, args=(self.database_url, self.relay_port, self.bare_port)
+        )
+        floor.start()
+        self.callback(floor.kill)
+        until(partial(listening, self.bare_port))
         return self
 
     def start(self, workers=2):
         self.host.start("serve", "--only", "mail", "--only", "sweep")
         for _ in range(workers):
             self.host.start("worker")
+        # Games that were made outside the service have no statistics yet.
+        with self.service.database.engine.begin() as db:
+            db.exec_driver_sql("ANALYZE")
 
-    def games(self, count):
+    def games(self, count, prompts=True):
         """Four people in each, in the first movement phase. Returns each game's prompts."""
-        return dict(self._game() for _ in range(count))
+        numbers, self.made = range(self.made, self.made + count), self.made + count
+        make = partial(make_games, self.host.settings, prompts)
+        halves = self.makers.map(make, (numbers[::2], numbers[1::2]))
+        return dict(game for half in halves for game in half)
 
-    def _game(self):
-        self.made += 1
-        entrants = [Entrant(Mailbox("", f"g{self.made}p{n}@players.test")) for n in range(4)]
-        terms = Terms(deadline=timedelta(days=1), remind=timedelta(0))
-        with self.service.work() as work:
-            match = create_game(work, Proposal(f"Game {self.made}", entrants, terms, agreed=True))
-            advancing.advance(match)
-            while match.view(None).public.phase != "movement":
-                for request in match.wait.requests:
-                    request.answered_at = work.now
-                advancing.close_wait(match, match.wait)
-            prompts = []
-            for mail in work.db.scalars(select(Outbound).where(Outbound.game_id == match.game.id)):
-                mail.due_at, mail.outcome = None, "sent"
-                if mail.wait_id == match.game.open_wait_id:
-                    prompts.append(self._as_if_sent(match, mail))
-            match.game.due_at = deadlines.next_look(match)
-            return match.game.id, prompts
+    def settle(self):
+        """Wait until no work is left. Returns the mails that came meanwhile."""
+        with self.service.reading() as work:
+            left = exists().where(Outbound.due_at.is_not(None))
+            left |= exists().where(Inbound.outcome.is_(None))
+            left |= exists().where(Game.due_at <= work.now)
+            until(lambda: not work.db.scalar(select(left)), what="the service to rest")
+        arrivals = []
+        with suppress(Empty):
+            while True:
+                arrivals.append(self.arrivals.get(timeout=0.03))
+        return arrivals
 
-    def _as_if_sent(self, match: Match, mail):
-        draft = compose(match.work, mail)
-        mail.sent_text, mail.tenure.told = (
-            f"{draft.subject}\n{draft.text}\f{draft.html}",
-            draft.told.log_row,
+    def processor_seconds(self):
+        """Used so far by the door and the workers. It varies less with the machine's load."""
+        stats = [Path(f"/proc/{each.pid}/stat").read_text() for each in self.host.processes]
+        ticks = sum(
+            int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:13]
         )
-        deadlines.start_clock(match, match.request(mail.tenure.seat), draft.told.deadline)
-        draft.draw_map = None
-        return Delivered(draft.recipient, to_bytes(draft, self.service.settings.address))
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def collect(self, count, seconds=600):
         return [self.arrivals.get(timeout=seconds) for _ in range(count)]
