@@ -4,7 +4,7 @@ resvg takes time by the pixel, and holds Python's lock meanwhile. So it draws ea
 the smallest box that holds it, and a map is pasted together from those.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
 from math import ceil, floor
@@ -25,7 +25,7 @@ MOST_BYTES = 150_000
 _WIDTH = 840
 _SCALE = _WIDTH / WIDTH
 # How much to shrink the image, and its colours, tried in turn until it is small enough.
-_QUALITIES = ((1, 128), (1, 40), (1.4, 32), (2, 16), (3, 8))
+_POORER = ((1, 40), (1.4, 32), (2, 16), (3, 8))
 # A sketch, which shows where a piece paints, has one pixel for so many each way.
 _SKETCH = 8
 # Left, top, right and bottom, in pixels.
@@ -41,26 +41,38 @@ class Patch(NamedTuple):
 def draw_png(view: View, arrows: Sequence[Arrow] = ()) -> bytes:
     """A PNG under 150 KB. Cached, so a position is rasterised once for each language."""
     drawing = draw(view, arrows)
-    return _png(ceil(drawing.height * _SCALE), drawing.under, drawing.pieces, drawing.over)
+    return _png(drawing.height, drawing.under, drawing.pieces, drawing.over)
+
+
+def pasted(height: float, under: str, pieces: tuple[Piece, ...], over: str) -> "Image":
+    """A drawing's layers as one image, in full colour."""
+    rows = ceil(height * _SCALE)
+    ground, names = _board(rows, under, over)
+    image = ground.copy()
+    for patch, left, top in [*(_patch(piece, rows) for piece in pieces if piece.markup), names]:
+        image.paste(patch, (left, top), patch)
+    return image
 
 
 @lru_cache(maxsize=32)
-def _png(height: int, under: str, pieces: tuple[Piece, ...], over: str) -> bytes:
-    from PIL import Image
-
-    ground, names = _board(height, under, over)
-    image = ground.copy()
-    for patch, left, top in [*(_patch(piece, height) for piece in pieces if piece.markup), names]:
-        image.paste(patch, (left, top), patch)
-    for shrink, colours in _QUALITIES:
-        size = round(image.width / shrink), round(image.height / shrink)
+def _png(height: float, under: str, pieces: tuple[Piece, ...], over: str) -> bytes:
+    for image in _ever_smaller(pasted(height, under, pieces, over)):
         png = BytesIO()
-        (image if shrink == 1 else image.resize(size)).quantize(
-            colours, Image.Quantize.FASTOCTREE
-        ).save(png, "PNG", compress_level=4)
+        image.save(png, "PNG", compress_level=4)
         if png.tell() < MOST_BYTES:
             break
     return png.getvalue()
+
+
+def _ever_smaller(image: "Image") -> Iterator["Image"]:
+    from PIL.Image import Dither, Quantize, Resampling
+
+    # With so many colours, every ninth pixel gives as good a palette as all of them.
+    sample = image.resize((image.width // 3, image.height // 3), Resampling.NEAREST)
+    yield image.quantize(palette=sample.quantize(128, Quantize.FASTOCTREE), dither=Dither.NONE)
+    for shrink, colours in _POORER:
+        size = round(image.width / shrink), round(image.height / shrink)
+        yield image.resize(size).quantize(colours, Quantize.FASTOCTREE)
 
 
 @lru_cache(maxsize=4)

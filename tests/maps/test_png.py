@@ -5,11 +5,15 @@ import sys
 from io import BytesIO
 from xml.etree import ElementTree
 
+import pytest
+import resvg_py
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageStat
 
-from pbem.maps import FONT_FILE, draw_png, draw_svg
+from pbem.maps import FONT_FILE, draw_png, draw_svg, raster
+from pbem.maps.drawing import draw
+from pbem.maps.symbols import NIGHT
 from tests.maps import measuring
-from tests.maps.positions import MOVES, crowded, midgame, position
+from tests.maps.positions import MOVES, crowded, midgame, position, rebordered
 
 
 def test_the_png_is_small_and_made_once():
@@ -42,6 +46,25 @@ def test_the_png_holds_every_name():
         hit = ImageChops.darker(expected, found.filter(ImageFilter.MaxFilter(3)))
         assert ImageStat.Stat(hit).sum[0] > 0.95 * ImageStat.Stat(expected).sum[0] > 0, line.text
         assert ImageStat.Stat(found.crop(expected.getbbox())).mean[0] < 128, "letters, not a blot"
+
+
+@pytest.mark.parametrize("view", [midgame(), crowded(), midgame(rebordered())])
+def test_the_png_that_is_pasted_from_pieces_shows_all_of_the_svg(view):
+    height, under, pieces, over, _ = draw(view, MOVES)
+    pasted = raster.pasted(height, under, pieces, over)
+    # As high as a whole number of pixels, or resvg would stretch it.
+    svg = draw_svg(view, MOVES).replace(f'1000 {height:g}"', f'1000 {pasted.height / 0.84 - 0.01}"')
+    whole = resvg_py.svg_to_bytes(
+        svg_string=svg,
+        width=840,
+        background=NIGHT,
+        font_files=[str(FONT_FILE)],
+        skip_system_fonts=True,
+    )
+    # Blurred, since a counter is pasted at the nearest whole pixel.
+    blur = ImageFilter.BoxBlur(2)
+    expected = Image.open(BytesIO(whole)).convert("RGB").filter(blur)
+    assert ImageChops.difference(pasted.filter(blur), expected).convert("L").getextrema()[1] < 45
 
 
 def test_importing_the_map_loads_no_imaging_library():
