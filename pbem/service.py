@@ -87,6 +87,12 @@ class Service:
         with self.database.reading() as db:
             yield Work(db, self.clock(), self.settings)
 
+    @contextmanager
+    def glancing(self) -> Iterator[Work]:
+        """Cheaper than `reading`, for a busy path. Nothing is rolled back, so change nothing."""
+        with self.database.glancing() as db:
+            yield Work(db, self.clock(), self.settings)
+
     def dispatch(self, job: Job, *arguments: int) -> None:
         if job is Job.SEND and self.relay.nudge():
             return

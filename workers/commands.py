@@ -1,5 +1,6 @@
 """`pbem serve` and `pbem worker`."""
 
+import gc
 import logging
 import signal
 import threading
@@ -42,6 +43,8 @@ def _run(parts: Collection[str]) -> None:
             )
         if "worker" in parts:
             log.info("mail goes out to %s", settings.relay_host or settings.data_dir / "maildir")
+        # All that is loaded by now stays, so the collector need not walk it, now or at exit.
+        gc.freeze()
         log.info("ready: %s", ", ".join(parts))
         run_until_stopped(runtime, stop)
 

@@ -1,5 +1,6 @@
 """The `pbem` command."""
 
+import gc
 from typing import TYPE_CHECKING
 
 from pbem.cli import COMMANDS, LazyGroup
@@ -39,4 +40,6 @@ cli = LazyGroup(
 
 
 def main() -> None:
+    # Imports and queries make many objects, and few cycles. The default looks after every 700.
+    gc.set_threshold(20_000)
     cli(prog_name="pbem")

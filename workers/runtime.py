@@ -16,13 +16,18 @@ from pbem.mail.doors.table import doors_in_use
 from pbem.play.bots import ThinkingProcess
 from pbem.service import Job, Service
 from pbem.settings import Settings, host_and_port
-from pbem.web import create_app
 from workers import celery_app
-from workers.web_server import make_server
 
 log = logging.getLogger(__name__)
 PARTS = ("web", "mail", "worker", "bots", "sweep")
 _WORKER_THREADS = 4
+
+
+def _make_site(service: Service) -> Flask:
+    """The site is a fifth of the time to start, so only a process that serves it loads it."""
+    from pbem.web import create_app
+
+    return create_app(service)
 
 
 class Runtime:
@@ -32,7 +37,7 @@ class Runtime:
         self.settings, self.parts = settings, parts
         self.celery = celery_app.make_app(settings)
         self.service = Service(settings, partial(celery_app.dispatch, self.celery))
-        self.make_site: Callable[[Service], Flask] = create_app
+        self.make_site: Callable[[Service], Flask] = _make_site
         self._threads: list[threading.Thread] = []
         self._stack = ExitStack()
 
@@ -105,6 +110,8 @@ class Runtime:
         self._every(self.settings.sweep_seconds, "watch", Watch(self.service).look)
 
     def _start_web(self) -> None:
+        from workers.web_server import make_server
+
         listen = self.settings.web_listen
         if listen == "off":
             return

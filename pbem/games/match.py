@@ -1,8 +1,10 @@
 """A stored game together with its engine."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from sqlalchemy import bindparam, select
+from sqlalchemy.orm.attributes import set_committed_value
 
 import engine
 from engine.pack import Pack
@@ -24,9 +26,23 @@ from pbem.store.models import (
 from pbem.store.shapes import Terms
 
 _LOCKING = select(Game).with_for_update(key_share=True).execution_options(populate_existing=True)
+_GAME_OF_ID = _LOCKING.where(Game.id == bindparam("id"))
 _GAME_OF_TOKEN = _LOCKING.where(
     Game.id == select(Token.game_id).where(Token.value == bindparam("value")).scalar_subquery()
 )
+_SEATS = select(Seat).where(Seat.game_id.in_(bindparam("ids"))).order_by(Seat.id)
+_WAITS = select(Wait).where(Wait.id.in_(bindparam("ids")))
+
+
+def preload(work: Work, games: Collection[Game]) -> None:
+    """Fetch the seats and open waits of all these games in two queries."""
+    if games:
+        seats = work.db.scalars(_SEATS, {"ids": [game.id for game in games]}).unique().all()
+        for game in games:
+            set_committed_value(game, "seats", [seat for seat in seats if seat.game_id == game.id])
+    if ids := [game.open_wait_id for game in games if game.open_wait_id]:
+        # The session forgets a row that nobody holds.
+        work.db.info["waits"] = work.db.scalars(_WAITS, {"ids": ids}).unique().all()
 
 
 class Match:
@@ -42,8 +58,8 @@ class Match:
     @classmethod
     def lock(cls, work: Work, game_id: int) -> "Match":
         """Lock the game's row for writing. Load its seats and requests only after this."""
-        fresh = _LOCKING.where(Game.id == game_id)
-        return cls._found(work, game_id, 0 < game_id <= LARGEST_ID and work.db.scalar(fresh))
+        game = 0 < game_id <= LARGEST_ID and work.db.scalar(_GAME_OF_ID, {"id": game_id})
+        return cls._found(work, game_id, game)
 
     @classmethod
     def lock_by_token(cls, work: Work, value: str) -> "Match | None":

@@ -27,7 +27,7 @@ def advance_game(service: Service, game_id: int) -> None:
 
     A game that raises is set aside for the operator, so that it holds up no other.
     """
-    with service.reading() as work:
+    with service.glancing() as work:
         game = work.db.get(Game, game_id)
         if game is None or game.due_at is None or game.due_at > work.now:
             return
@@ -97,7 +97,7 @@ def _catch_up(
     if not service.catching_up[job].acquire(blocking=False):
         return
     try:
-        with service.reading() as work:
+        with service.glancing() as work:
             ids = find(work)
         for each in takewhile(lambda _: not service.stopping.is_set(), ids):
             do(service, each)

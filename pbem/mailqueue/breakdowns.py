@@ -7,7 +7,7 @@ time tries it, ever less often, until one is taken.
 import re
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from pbem.mailqueue import tokens
 from pbem.service import Job, Work
@@ -19,11 +19,12 @@ RELAY, BOUNCES = "relay", "bounces"
 MOST_REFUSALS = 3
 # In units of PBEM_RELAY_RETRY_SECONDS. It is also how long a passing fault may last unannounced.
 _LONGEST_REST = 10
+_NAMED = select(Breakdown).where(Breakdown.name == bindparam("name"))
+_LOCKED = _NAMED.with_for_update()
 
 
 def find(work: Work, name: str, lock: bool = False) -> Breakdown | None:
-    query = select(Breakdown).where(Breakdown.name == name)
-    return work.db.scalar(query.with_for_update() if lock else query)
+    return work.db.scalar(_LOCKED if lock else _NAMED, {"name": name})
 
 
 def _note(work: Work, name: str, reason: str, alarm_at: datetime) -> Breakdown:

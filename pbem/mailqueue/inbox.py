@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 
 from pbem.addresses import plain
 from pbem.mailparse import MAX_BYTES, mime
@@ -17,6 +17,26 @@ from pbem.store.shapes import Bookmark
 # Two machines' clocks may differ by so much. A time further ahead is from a clock that was wrong.
 CLOCK_SKEW = timedelta(seconds=30)
 _GLANCE_BYTES = 64 * 1024
+# Built once: building these queries costs more than running them.
+_GAME_OF_TOKEN = select(Token.game_id).where(Token.value == bindparam("value"))
+_SEATS = select(Seat.id).where(Seat.game_id == bindparam("game"))
+_CONCERNED = or_(
+    Address.person_id.in_(select(Tenure.person_id).where(Tenure.seat_id.in_(_SEATS))),
+    Address.person_id.in_(select(Invitation.person_id).where(Invitation.seat_id.in_(_SEATS))),
+    Address.person_id == bindparam("moderator"),
+    Address.person_id == bindparam("organiser"),
+)
+_BEARS_ON_GAME = or_(
+    Inbound.game_id == bindparam("game"),
+    select(Address.id).where(Address.email == Inbound.sender, _CONCERNED).exists(),
+    Inbound.sender.is_(None),  # stored by an earlier release
+)
+_UNREAD_FOR_GAME = (
+    select(Inbound.id)
+    .where(Inbound.outcome.is_(None), Inbound.received_at <= bindparam("until"), _BEARS_ON_GAME)
+    .order_by(Inbound.received_at)
+    .limit(500)
+)
 
 
 def store(
@@ -39,7 +59,7 @@ def _glance(work: Work, raw: bytes, recipient: str) -> tuple[str, int | None]:
     """A mail's sender, and the game of its first token, at a cost that no mail can raise."""
     head = raw[:_GLANCE_BYTES]
     found = tokens.IN_TEXT.search(f"{recipient} {head.decode('ascii', 'replace')}")
-    game_id = found and work.db.scalar(select(Token.game_id).where(Token.value == found[1].lower()))
+    game_id = found and work.db.scalar(_GAME_OF_TOKEN, {"value": found[1].lower()})
     fields = re.split(rb"\n\r?\n", head, maxsplit=1)[0]
     return plain(mime.parse(fields + b"\n\n")[0].headers.sender, 254), game_id
 
@@ -54,19 +74,13 @@ def unread_for(work: Work, game: Game, until: datetime) -> Sequence[int]:
 
     A player's mail to another game counts, since a vacation is from all of them.
     """
-    seats = select(Seat.id).where(Seat.game_id == game.id)
-    concerned = or_(
-        Address.person_id.in_(select(Tenure.person_id).where(Tenure.seat_id.in_(seats))),
-        Address.person_id.in_(select(Invitation.person_id).where(Invitation.seat_id.in_(seats))),
-        Address.person_id.in_([game.moderator_id or 0, game.campaign_moderator_id or 0]),
-    )
-    bears = or_(
-        Inbound.game_id == game.id,
-        select(Address.id).where(Address.email == Inbound.sender, concerned).exists(),
-        Inbound.sender.is_(None),  # stored by an earlier release
-    )
-    query = select(Inbound.id).where(Inbound.outcome.is_(None), Inbound.received_at <= until, bears)
-    return work.db.scalars(query.order_by(Inbound.received_at).limit(500)).all()
+    about = {
+        "game": game.id,
+        "moderator": game.moderator_id or 0,
+        "organiser": game.campaign_moderator_id or 0,
+        "until": until,
+    }
+    return work.db.scalars(_UNREAD_FOR_GAME, about).all()
 
 
 def find_door(work: Work, name: str) -> Door | None:

@@ -17,6 +17,13 @@ IN_TEXT = re.compile(rf"(?:[+#]|%2B|%23)([a-z2-7]{{{TOKEN_LENGTH}}})(?![a-z2-7])
 _BY_VALUE = (
     select(Token).where(Token.value == bindparam("value")).execution_options(populate_existing=True)
 )
+_FOR_PLAY = select(Token).where(
+    Token.tenure_id == bindparam("tenure"),
+    Token.purpose == Purpose.PLAY,
+    Token.revoked_at.is_(None),
+)
+_FOR_WAIT = _FOR_PLAY.where(Token.wait_id == bindparam("wait"))
+_FOR_NO_WAIT = _FOR_PLAY.where(Token.wait_id.is_(None))
 _SIGNED = re.compile(r"/[0-9]{1,12}-[0-9a-f]{24}\b")
 # The number in a form's link has twelve digits. The first release's plain ids have at most nine.
 _MASKED = re.compile(r"([0-9]{12})-([0-9a-f]{24})")
@@ -44,14 +51,8 @@ def issue(work: Work, purpose: Purpose, person: Person, **about: object) -> Toke
 def for_wait(work: Work, tenure: Tenure, wait_id: int | None) -> Token:
     """The token that every mail to this player about this wait carries."""
     assert tenure.person
-    token = work.db.scalar(
-        select(Token).where(
-            Token.tenure_id == tenure.id,
-            Token.wait_id == wait_id,
-            Token.purpose == Purpose.PLAY,
-            Token.revoked_at.is_(None),
-        )
-    )
+    query = _FOR_WAIT if wait_id else _FOR_NO_WAIT
+    token = work.db.scalar(query, {"tenure": tenure.id, "wait": wait_id})
     about = {"game_id": tenure.seat.game_id, "tenure": tenure, "wait_id": wait_id}
     return token or issue(work, Purpose.PLAY, tenure.person, **about)
 

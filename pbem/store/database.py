@@ -2,13 +2,14 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidatePoolError
 from sqlalchemy.orm import Session
 
 from pbem.errors import Refusal
@@ -23,6 +24,8 @@ REVISION = "0003"
 # The first with RETURNING and DROP COLUMN.
 _LEAST_SQLITE = (3, 35)
 _MIGRATION_LOCK = 0x7062656D
+# A connection that worked so lately is used without a ping.
+_TRUSTED_SECONDS = 0.2
 
 
 def read_url(typed: str) -> URL:
@@ -57,7 +60,7 @@ class Database:
         else:
             # A database made in the C locale would otherwise hand back bytes.
             options["connect_args"] = {"connect_timeout": 10, "client_encoding": "utf8"}
-            options["pool_pre_ping"] = True
+            options["pool_use_lifo"] = True
         try:
             self.engine = create_engine(url, **options)
         except ImportError:
@@ -69,6 +72,11 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _set_up_sqlite)
             event.listen(self.engine, "begin", _begin_on_sqlite)
+            self._glancer = self.engine
+        else:
+            event.listen(self.engine, "checkin", _note_rest)
+            event.listen(self.engine, "checkout", self._ping_if_rested)
+            self._glancer = self.engine.execution_options(isolation_level="AUTOCOMMIT")
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -91,6 +99,23 @@ class Database:
     def reading(self) -> Iterator[Session]:
         with Session(self.engine, autoflush=False, info={"disk": self.disk}) as db:
             yield db
+
+    @contextmanager
+    def glancing(self) -> Iterator[Session]:
+        """For queries alone. PostgreSQL gets no transaction: psycopg forgets every prepared
+        statement at a rollback, and the server would plan them all again.
+        """
+        with Session(self._glancer, autoflush=False, info={"disk": self.disk}) as db:
+            yield db
+
+    def _ping_if_rested(self, connection: Any, record: Any, proxy: object) -> None:
+        """Replace the connections after the server has restarted."""
+        now = time.monotonic()
+        if now - record.info.get("rests_since", now) > _TRUSTED_SECONDS:
+            try:
+                self.engine.dialect.do_ping(connection)
+            except self.engine.dialect.loaded_dbapi.Error as error:
+                raise InvalidatePoolError from error
 
     def revision(self) -> str | None:
         """The database's migration revision, or None if it is empty."""
@@ -136,6 +161,11 @@ def alembic_config(connection: Connection) -> "Config":
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     return config
+
+
+def _note_rest(connection: object, record: Any) -> None:
+    if connection is not None:
+        record.info["rests_since"] = time.monotonic()
 
 
 def _set_up_sqlite(connection: Any, record: object) -> None:

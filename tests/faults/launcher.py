@@ -17,6 +17,7 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         "workers.commands",
+        "workers.web_server",
         "celery.app.amqp",
         "celery.app.task",
         "celery.worker.components",

@@ -20,7 +20,7 @@ def store_for(
 ) -> None:
     """One reply may answer two games. Made-up addresses get one copy between them."""
     given = list(dict.fromkeys(plain(each, 254).lower() for each in recipients[:MOST_RECIPIENTS]))
-    in_use = [each for each in given if _has_live_token(work, each)]
+    in_use = [each for each in given if len(given) == 1 or _has_live_token(work, each)]
     for recipient in in_use or given[:1] or [""]:
         inbox.store(work, door, raw, recipient, arrived)
 

@@ -51,7 +51,7 @@ def _set_aside(work: Work, inbound: Inbound, reason: str) -> None:
 
 
 def _read(service: Service, inbound_id: int) -> None:
-    with service.reading() as work:
+    with service.glancing() as work:
         raw = work.db.scalar(_RAW, {"id": inbound_id})
     if raw is None:
         return

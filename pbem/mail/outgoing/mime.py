@@ -8,6 +8,7 @@ import base64
 import binascii
 import secrets
 from email.utils import format_datetime
+from functools import lru_cache
 
 from pbem.addresses import plain
 from pbem.mail.outgoing.composing import Draft
@@ -63,7 +64,13 @@ def _picture(png: bytes, content_id: str) -> bytes:
         f"Content-Type: image/png\nContent-Transfer-Encoding: base64\nContent-ID: <{content_id}>\n"
         'Content-Disposition: inline; filename="map.png"\n\n'
     )
-    return (head.encode() + base64.encodebytes(png)).replace(b"\n", b"\r\n")
+    return head.replace("\n", "\r\n").encode() + _base64_lines(png)
+
+
+@lru_cache(maxsize=2)
+def _base64_lines(png: bytes) -> bytes:
+    """A game's mails leave together, with the same picture."""
+    return base64.encodebytes(png).replace(b"\n", b"\r\n")
 
 
 def _multipart(subtype: str, *parts: bytes) -> bytes:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextvars import copy_context
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from pbem import maps
+from pbem import i18n, maps
 from pbem.games.map_arrows import last_moves
 from pbem.games.match import Match
 
@@ -20,4 +20,9 @@ def map_painter(match: Match) -> Callable[[], bytes]:
 
     It draws the public view, so one picture serves all players who share a language.
     """
-    return partial(copy_context().run, maps.draw_png, match.view(None), last_moves(match))
+    painters: dict[object, Callable[[], bytes]] = match.work.db.info.setdefault("painters", {})
+    key = match.game.id, match.game.open_wait_id, i18n.current()
+    if key not in painters:
+        position = match.view(None), last_moves(match)
+        painters[key] = cache(partial(copy_context().run, maps.draw_png, *position))
+    return painters[key]

@@ -5,13 +5,13 @@ import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.orm import joinedload
+from sqlalchemy.orm import defer, joinedload
 
 from pbem.accounts import paused_addresses
 from pbem.blame import Blame, is_full
-from pbem.games.match import Match
+from pbem.games.match import Match, preload
 from pbem.mail.outgoing.composing import Draft, Stale, compose
 from pbem.mail.outgoing.mime import to_bytes
 from pbem.mailqueue import alerts, breakdowns
@@ -29,6 +29,21 @@ _NEEDED_TO_COMPOSE = (
     joinedload(Outbound.token),
     joinedload(Outbound.tenure).joinedload(Tenure.seat).lazyload(Seat.tenures),
 )
+# Built once: building these queries costs as much as running them.
+_IS_ANSWER = Outbound.answers.is_not(None)
+_DUE = (
+    select(Outbound.id, Outbound.game_id, _IS_ANSWER)
+    .where(Outbound.due_at <= bindparam("now"))
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True, key_share=True)
+)
+_NEXT = _DUE.order_by(~_IS_ANSWER, Outbound.due_at, Outbound.id)
+_LEAST_TRIED = _DUE.order_by(Outbound.attempts, ~_IS_ANSWER, Outbound.due_at, Outbound.id)
+_MAILS = (
+    select(Outbound).where(Outbound.id.in_(bindparam("ids"))).options(defer(Outbound.sent_text))
+)
+_TO_COMPOSE = _MAILS.options(*_NEEDED_TO_COMPOSE).order_by(Outbound.id)
+_LOCKED = _MAILS.with_for_update(key_share=True).execution_options(populate_existing=True)
 _LONGEST_PAUSE = timedelta(minutes=30)
 _GIVE_UP_AFTER = timedelta(days=4)
 _ALERT_AFTER = timedelta(hours=1)
@@ -64,8 +79,8 @@ def _send_next(service: Service) -> bool:
     with service.work() as work:
         broken = breakdowns.find(work, breakdowns.RELAY, lock=True)
         resting = broken if broken and broken.retry_at else None
-        batch = _next_batch(work, resting)
-        claims = [claim for mail in batch if (claim := _claim(work, mail))]
+        batch, is_all = _next_batch(work, resting)
+        claims = _claim(work, batch)
         if resting and claims:
             resting.retry_at = _claimed_until(work)
         refusals = broken.failures if broken else 0
@@ -80,7 +95,7 @@ def _send_next(service: Service) -> bool:
             break
     if claims:
         _record_results(service, claims, errors)
-    return bool(batch)
+    return not is_all or any(errors) or len(errors) < len(claims)
 
 
 def _is_our_fault(error: Exception | None) -> bool:
@@ -89,15 +104,15 @@ def _is_our_fault(error: Exception | None) -> bool:
 
 def _record_results(service: Service, claims: list[Claim], errors: list[Exception | None]) -> None:
     with service.work() as work:
-        claimed = select(Outbound).where(Outbound.id.in_([claim.mail_id for claim in claims]))
-        mails = {mail.id: mail for mail in work.db.scalars(claimed)}
+        claimed = {"ids": [claim.mail_id for claim in claims]}
+        mails = {mail.id: mail for mail in work.db.scalars(_MAILS, claimed)}
         late = {mail.game_id for mail in mails.values() if holds.is_held_up(work, mail)}
         late |= {mails[c.mail_id].game_id for c, e in zip(claims, errors, strict=False) if e}
         told = {mails[claim.mail_id].game_id for claim in claims if claim.draft.told}
         # Games before their mail, and in order, as every other writer takes its locks.
         matches = {each: Match.lock(work, each) for each in sorted(filter(None, told | late))}
-        locking = claimed.with_for_update(key_share=True).execution_options(populate_existing=True)
-        work.db.scalars(locking).all()
+        work.db.scalars(_LOCKED, claimed).all()
+        preload(work, [match.game for match in matches.values()])
         held = [match for game_id, match in matches.items() if game_id in late]
         for match in held:
             _hold_clocks(match)
@@ -156,38 +171,48 @@ def _allowance(work: Work) -> int:
     return max(0, min([_BATCH, *left]))
 
 
-def _next_batch(work: Work, resting: Breakdown | None) -> list[Outbound]:
-    """Lock the next mails to send. Answers go first, because someone is waiting for them.
+def _next_batch(work: Work, resting: Breakdown | None) -> tuple[list[Outbound], bool]:
+    """Lock the next mails to send, and say whether they are all that can go now.
 
-    Other mail goes a game at a time, so that one sender draws that game's map. A relay that is
-    `resting` is tried with one mail: the least tried, lest a mail that it always refuses be chosen.
+    Answers go first, because someone is waiting for them. Other mail goes a game at a time, so
+    that one sender draws that game's map. A relay that is `resting` is tried with one mail: the
+    least tried, lest a mail that it always refuses be chosen.
     """
     if resting and resting.retry_at and resting.retry_at > work.now:
-        return []
-    is_answer = Outbound.answers.is_not(None)
-    due = select(Outbound.id, Outbound.game_id, is_answer).where(Outbound.due_at <= work.now)
-    most = _allowance(work)
+        return [], True
+    query, most = _NEXT, _allowance(work)
     if resting:
-        due, most = due.order_by(Outbound.attempts), min(most, 1)
-    query = due.order_by(~is_answer, Outbound.due_at, Outbound.id).limit(most)
-    rows = work.db.execute(query.with_for_update(skip_locked=True, key_share=True)).all()
+        query, most = _LEAST_TRIED, min(most, 1)
+    rows = work.db.execute(query, {"now": work.now, "most": most}).all()
     ids = [row[0] for row in rows if row[2] or (not rows[0][2] and row[1] == rows[0][1])]
     if not ids:
-        return []
-    whole = select(Outbound).where(Outbound.id.in_(ids)).options(*_NEEDED_TO_COMPOSE)
-    return list(work.db.scalars(whole.order_by(Outbound.id)).unique())
+        return [], True
+    return list(work.db.scalars(_TO_COMPOSE, {"ids": ids}).unique()), len(ids) == len(rows) < most
 
 
 def _claimed_until(work: Work) -> datetime:
     return work.now + timedelta(seconds=4 * work.settings.relay_timeout)
 
 
-def _claim(work: Work, mail: Outbound) -> Claim | None:
-    """Compose a mail, and keep other senders off it for as long as sending could take."""
-    mail.attempts += 1
-    mail.due_at, mail.reason = _claimed_until(work), None
+def _claim(work: Work, batch: list[Outbound]) -> list[Claim]:
+    """Compose the mails, and keep other senders off them for as long as sending could take."""
+    preload(work, {mail.game for mail in batch if mail.game and mail.tenure})
+    for mail in batch:
+        mail.attempts += 1
+        mail.due_at, mail.reason = _claimed_until(work), None
+    # All are composed before any is stored, or each one's queries would write the one before.
+    drafts = [(mail, draft) for mail in batch if (draft := _compose(work, mail))]
+    for mail, draft in drafts:
+        # Kept before it leaves: a reply can come back sooner than the relay's own answer.
+        mail.sent_text = f"{draft.subject}\n{draft.text}\f{draft.html or ''}"
+        if draft.told and mail.tenure:  # so that a bounce can take the news back
+            mail.context = mail.context | {"told": mail.tenure.told}
+    return [Claim(mail.id, mail.message_id, draft, mail.bounces) for mail, draft in drafts]
+
+
+def _compose(work: Work, mail: Outbound) -> Draft | None:
     try:
-        draft = compose(work, mail)
+        return compose(work, mail)
     except Stale as stale:
         _finish(mail, "dropped", str(stale))
         return None
@@ -199,11 +224,6 @@ def _claim(work: Work, mail: Outbound) -> Claim | None:
         text = f"Mail {mail.id} could not be composed, and is set aside. The log says why."
         alerts.raise_alert(work, None, f"compose:{mail.id}", text, "alert" not in mail.context)
         return None
-    # Kept before it leaves: a reply can come back sooner than the relay's own answer.
-    mail.sent_text = f"{draft.subject}\n{draft.text}\f{draft.html or ''}"
-    if draft.told and mail.tenure:  # so that a bounce can take the news back
-        mail.context = mail.context | {"told": mail.tenure.told}
-    return Claim(mail.id, mail.message_id, draft, mail.bounces)
 
 
 def _send(service: Service, claim: Claim) -> Exception | None:

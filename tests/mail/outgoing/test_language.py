@@ -1,7 +1,5 @@
 """A mail's HTML and map follow its reader's language."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from pbem import i18n, maps
@@ -40,12 +38,13 @@ def test_the_cached_legend_is_kept_for_each_language():
     assert maps.draw_svg(midgame()) == english and ">Stronghold<" in english
 
 
-def test_a_map_drawn_after_composing_keeps_the_language(monkeypatch):
-    monkeypatch.setattr(pictures, "last_moves", lambda match: [])
-    with i18n.using("de_AT"):
-        paint = pictures.map_painter(SimpleNamespace(view=lambda seat: midgame()))
-        german = maps.draw_png(midgame())
-    assert paint() == german != maps.draw_png(midgame())
+def test_a_map_drawn_after_composing_keeps_the_language(club):
+    club.begin()
+    with club.match() as match:
+        view, english = match.view(None), pictures.map_painter(match)
+        with i18n.using("de_AT"):
+            paint, german = pictures.map_painter(match), maps.draw_png(view)
+    assert paint() == german != maps.draw_png(view) == english()
 
 
 def test_a_briefing_is_translated_in_both_parts():
