@@ -6,6 +6,7 @@ from pbem.demo.post_office import PostOffice
 from tests import servers
 from tests.club import Club
 from tests.relays import MoodyRelay
+from tests.scheduling import pytest_collection_modifyitems  # noqa: F401
 from tests.shortcuts import shortcuts  # noqa: F401
 
 
@@ -73,7 +74,8 @@ def place(request):
     def settings():
         if request.param == "sqlite":
             return {}
-        return {"database_url": request.getfixturevalue("postgres").new_database()}
+        server = request.getfixturevalue("postgres")
+        return {"database_url": server.new_database(server.with_tables)}
 
     return settings
 

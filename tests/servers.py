@@ -12,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -22,6 +23,7 @@ from aiosmtpd.smtp import AuthResult
 from imapclient import IMAPClient
 
 from pbem.demo.post_office import LOOPBACK, PostOffice, free_port
+from pbem.store.database import Database, read_url
 
 ROOT = Path(__file__).parents[1]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -48,6 +50,12 @@ def listening(port):
         return probe.connect_ex((LOOPBACK, port)) == 0
 
 
+def _memory_disk():
+    """Each database is hundreds of files, which a real disk is slow to copy and to delete."""
+    roomy = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 4 * 2**30
+    return "/dev/shm" if roomy else None
+
+
 class Postgres:
     def __init__(self, durable=False):
         found = [*glob.glob("/usr/lib/postgresql/*/bin/initdb"), shutil.which("initdb")]
@@ -55,7 +63,8 @@ class Postgres:
         self.port, self.databases, self.durable = free_port(), 0, durable
 
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="pbem-pg-"))
+        within = None if self.durable else _memory_disk()
+        self.folder = Path(tempfile.mkdtemp(prefix="pbem-pg-", dir=within))
         if IS_ROOT:
             shutil.chown(self.folder, "nobody")
         self._run(
@@ -83,12 +92,19 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "-wD", self.folder / "data", "-m", "immediate")
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         self.databases += 1
-        self._run(
-            "createdb", "-h", LOOPBACK, "-p", self.port, "-U", "pbem", f"pbem{self.databases}"
-        )
-        return f"postgresql://pbem@{LOOPBACK}:{self.port}/pbem{self.databases}"
+        name = f"pbem{self.databases}"
+        self._run("createdb", "-h", LOOPBACK, "-p", self.port, "-U", "pbem", "-T", template, name)
+        return f"postgresql://pbem@{LOOPBACK}:{self.port}/{name}"
+
+    @cached_property
+    def with_tables(self):
+        """The name of a template that is migrated already."""
+        url = read_url(self.new_database())
+        with closing(Database(url)) as database:
+            database.prepare()
+        return url.database
 
 
 class Redis:

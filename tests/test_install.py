@@ -62,15 +62,17 @@ def files_in(folder):
 def test_the_wheel_and_a_git_url_work_outside_the_checkout(source, tmp_path):
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "venv", "--without-pip", venv)
-    pip = (sys.executable, "-m", "pip", "--disable-pip-version-check")
-    install = (*pip, "--python", venv / "bin/python", "install", "--no-compile")
-    run(*pip, "wheel", "--no-deps", source)
+    # uv brings the libraries, much sooner than pip. pip then installs pbem over them.
+    uv, python = (sys.executable, "-m", "uv"), ("--python", venv / "bin/python")
+    pip = (sys.executable, "-m", "pip", "--disable-pip-version-check", *python)
+    run(*uv, "build", "--wheel", *python, "--out-dir", tmp_path, source)
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert files_in(source) <= set(archive.namelist())
 
+    run(*uv, "pip", "install", *python, wheel)
     for number, target in enumerate([wheel, f"git+{source.as_uri()}"]):
-        run(*install, *["--force-reinstall", "--no-deps"] * number, target)
+        run(*pip, "install", "--no-compile", "--force-reinstall", "--no-deps", target)
         home = tmp_path / f"home{number}"
         home.mkdir()
         run(venv / "bin/pbem", "game", "create", "Club", "ann@players.test", "bot", cwd=home)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.distributed
 
 
 def test_two_workers_close_a_round_once(make_club, postgres):
-    club = make_club(database_url=postgres.new_database())
+    club = make_club(database_url=postgres.new_database(postgres.with_tables))
     found(club, 8, "interval=0", "sign_up=open")
     done(club, "next", 1)
     with club.workers_stopped(), ThreadPoolExecutor() as workers:

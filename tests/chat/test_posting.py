@@ -257,7 +257,7 @@ def test_the_address_is_in_no_log_page_export_or_mail(club, chat, url, caplog, t
 
 
 def test_it_posts_from_postgresql(make_club, postgres, chat):
-    club = make_club(database_url=postgres.new_database())
+    club = make_club(database_url=postgres.new_database(postgres.with_tables))
     connect(club)
     drain(club)
     assert len(chat.posts) == 1

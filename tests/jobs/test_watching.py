@@ -169,7 +169,7 @@ def test_a_disk_with_too_little_room_is_named_before_a_write_fails(club, hook, c
 
 
 def test_postgresqls_full_disk_is_named(make_club, postgres):
-    club = make_club(database_url=postgres.new_database())
+    club = make_club(database_url=postgres.new_database(postgres.with_tables))
     with pytest.raises(DBAPIError), club.service.work() as work:
         work.db.connection().exec_driver_sql("DO $$ BEGIN RAISE disk_full; END $$")
     assert ready(club) == (503, "the disk is full")

@@ -10,7 +10,7 @@ from tests.operations.battles import example, to_battle
 
 def test_only_words_that_nothing_needs_are_forgotten(make_club, postgres, monkeypatch):
     monkeypatch.setattr(pruning, "_BATCH", 2)
-    club = make_club(keep_mail_days=30, database_url=postgres.new_database())
+    club = make_club(keep_mail_days=30, database_url=postgres.new_database(postgres.with_tables))
     answered, awaited = to_battle(club, deadline=timedelta(days=14))
     with club.service.work() as work:
         for number, outcome in ((1, None), (2, "held"), (3, "set_aside")):

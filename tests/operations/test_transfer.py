@@ -30,7 +30,7 @@ def move_in(club, file):
 @pytest.fixture
 def busy(other_club, postgres):
     """A host where every row's number is taken, and Bob is known."""
-    host = other_club(database_url=postgres.new_database())
+    host = other_club(database_url=postgres.new_database(postgres.with_tables))
     host.begin_at("ship", {"atreides": CAT, "harkonnen": DAN}, name="Other")
     with host.service.work() as work:
         people.register(work, Mailbox("Robert", BOB)).text_only = True

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.distributed
 
 @pytest.fixture
 def club(make_club, postgres):
-    return make_club(database_url=postgres.new_database(), signup="open")
+    return make_club(database_url=postgres.new_database(postgres.with_tables), signup="open")
 
 
 def test_a_limit_holds_when_many_ask_at_once(club):
