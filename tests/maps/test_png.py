@@ -53,10 +53,10 @@ def test_the_png_that_is_pasted_from_pieces_shows_all_of_the_svg(view):
     height, under, pieces, over, _ = draw(view, MOVES)
     pasted = raster.pasted(height, under, pieces, over)
     # As high as a whole number of pixels, or resvg would stretch it.
-    svg = draw_svg(view, MOVES).replace(f'1000 {height:g}"', f'1000 {pasted.height / 0.84 - 0.01}"')
+    size = f'width="840" height="{pasted.height}" preserveAspectRatio="xMinYMin"'
+    svg = draw_svg(view, MOVES).replace("<svg", f"<svg {size}")
     whole = resvg_py.svg_to_bytes(
         svg_string=svg,
-        width=840,
         background=NIGHT,
         font_files=[str(FONT_FILE)],
         skip_system_fonts=True,
