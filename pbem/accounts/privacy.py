@@ -84,6 +84,7 @@ def data_of(work: Work, person: Person) -> dict[str, Any]:
         "api_tokens": [token.label for token in credentials.held(work, Grant.API, person)],
         "calendar_feed": calendar_feed.is_on(work, person),
         "chat_webhooks": hooks.data_of(work, person),
+        "vacation": [at.isoformat() for at in (person.away_from, person.away_until) if at],
         "waiting_list": substitutes.is_listed(work, person),
         "games": [_seat_data(work, tenure) for tenure in _tenures(work, person)],
         **campaigns.data_of(work, person),
@@ -147,6 +148,7 @@ def erase(work: Work, person: Person) -> None:
     work.db.execute(revoked.where(Token.person_id == person.id))
     credentials.revoke_all(work, person, *Grant)
     person.name, person.former_names, person.time_zone = "", None, "UTC"
+    person.away_from = person.away_until = None
     person.addresses.clear()
 
 
@@ -295,10 +297,21 @@ def _erase_press(work: Work, press: Press) -> None:
             if any(alert.text in str(text) for text in said):
                 copies.append(mail)
         alert.wording, alert.cleared_at = _NO_PRESS, work.now
+    _erase_excerpts(work, press)
     for mail in copies:
         mail.context, mail.sent_text = {}, None
         if mail.due_at:
             mail.due_at, mail.outcome = None, "dropped"
+
+
+def _erase_excerpts(work: Work, press: Press) -> None:
+    """Erase the words from the mail that relayed the answers to them. Unsent mail still goes."""
+    answers = select(Press.id).where(Press.game_id == press.game_id, Press.answers_id == press.id)
+    relayed = Outbound.kind == "press", Outbound.token.has(Token.press_id.in_(answers))
+    for mail in work.db.scalars(select(Outbound).where(*relayed)):
+        mail.context = mail.context | {"in_answer": None}
+        if mail.sent_text and mail.token:
+            mail.sent_text, mail.token.revoked_at = None, work.now
 
 
 def _erase_mentions(work: Work, emails: Collection[str]) -> None:

@@ -173,7 +173,7 @@ VACATION = Command(
     r"vacation:?(?: (?:for )?"
     r"(\d.{0,40}|off|on|(?:until|till|from|an?|one|two|three|next|this) .{1,30}))?",
     Needs.TOKEN, ("vacation 3 days", "vacation 3 to 10 January", "vacation off"),
-    Message("Starts or ends a vacation in all of your games."),
+    Message("Starts or ends a vacation in all of your games, also those yet to begin."),
     plain=(
         rf"(?:{_I_AM} )?{_AWAY} (?:for )?((?:until|till|til|from|through|next|this) [\w ]+?)",
         rf"(?:{_I_AM} )?{_AWAY} (?:for )?({_SPAN}|the weekend|\d[\w -]+? to [\w ]+?)",))

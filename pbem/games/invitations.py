@@ -24,6 +24,7 @@ def invite(match: Match, seat: Seat, person: Person, typed: str | None = None) -
     withdraw(match, seat)
     if match.tenure_of(person) or any(each.person is person for each in open_invitations(match)):
         raise Refusal("One person is in this game twice; give each player once.")
+    seats.clear_vacancy(match, seat)
     invitation = Invitation(seat=seat, person=person, expires_at=work.now + match.terms.invitation)
     invitation.invited_as = typed
     work.db.add(invitation)

@@ -1,12 +1,14 @@
 """Take, leave and resign a seat, and name who holds it."""
 
+from sqlalchemy import select
+
 from engine.messages import Message, Text
 from pbem import people
 from pbem.errors import Refusal
 from pbem.games import history, notify
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, tokens
-from pbem.store.models import Person, Seat, Status, Tenure
+from pbem.store.models import Invitation, Person, Seat, Status, Tenure
 
 STAND_IN = "steady"
 UNNAMED = Message("A player")
@@ -18,6 +20,7 @@ def take_seat(match: Match, seat: Seat, person: Person | None, bot: str | None =
     if match.tenure_of(person):
         raise Refusal("One person can hold only one seat in {game}.", game=match.game.name)
     vacate(match, seat)
+    clear_vacancy(match, seat)
     tenure = Tenure(person=person, bot=bot, started_at=work.now)
     tenure.substitute = match.game.status == Status.RUNNING
     seat.tenures.append(tenure)
@@ -49,6 +52,14 @@ def vacate(match: Match, seat: Seat) -> None:
         alerts.clear(match.work, f"minded:{tenure.id}")
         for address in tenure.person.addresses if tenure.person else ():
             alerts.clear(match.work, f"paused:{address.id}:{match.game.id}")
+
+
+def clear_vacancy(match: Match, seat: Seat) -> None:
+    """Take it off the desk that the seat needs a player."""
+    alerts.clear(match.work, f"left:{seat.id}")
+    declined = (Invitation.seat_id == seat.id, Invitation.answer == "declined")
+    for invitation_id in match.work.db.scalars(select(Invitation.id).where(*declined)).all():
+        alerts.clear(match.work, f"declined:{invitation_id}")
 
 
 def resign(match: Match, tenure: Tenure) -> None:

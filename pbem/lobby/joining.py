@@ -16,6 +16,7 @@ from pbem import people
 from pbem.errors import Refusal
 from pbem.games import invitations, notify, ratings, seats
 from pbem.games.match import Match
+from pbem.lobby import substitutes
 from pbem.lobby.creation import Entrant, Proposal, create_game
 from pbem.mailqueue import alerts, outbox, tokens
 from pbem.rate_limits import Limit
@@ -174,7 +175,7 @@ def invitation_of(match: Match, person: Person | None) -> Invitation | None:
 def join(match: Match, person: Person, faction: str | None = None, by_link: bool = False) -> Tenure:
     """Take the seat that one is invited to, or else an open one: by lot with no `faction`."""
     if invitation := invitation_of(match, person):
-        invitations.accept(match, invitation)
+        substitutes.accept(match, invitation, match.work.now)
         assert invitation.seat.tenure
         return invitation.seat.tenure
     if not (by_link or is_listed(match) or is_host(match, person)):

@@ -19,7 +19,7 @@ from pbem.clock import read_span, span_text
 from pbem.errors import Refusal
 from pbem.games import history, invitations, notify, seats
 from pbem.games.match import Match
-from pbem.games.moderators import Moderator, check_outsider, look, moderates, secret_lines
+from pbem.games.moderators import Moderator, check_outsider, look, secret_lines
 from pbem.lobby import substitutes
 from pbem.lobby.creation import read_entrant
 from pbem.mailparse import Letter, read_letter
@@ -222,21 +222,21 @@ def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
     seat = match.seat(faction.removeprefix("the "))
     if moderator.plays and _is_present_rival(seat.tenure, moderator):
         raise Refusal("You play in this game, so you can replace only a player who is absent.")
-    entrant = read_entrant(who, match.pack) if who else None
-    person = None if entrant else substitutes.next_for(match)
+    by_link = who.lower() in ("link", "a link")
+    entrant = read_entrant(who, match.pack) if who and not by_link else None
+    person = None if who else substitutes.next_for(match)
     if entrant and entrant.mailbox:
         person = people.register(work, entrant.mailbox)
     bot = entrant.bot if entrant else None
-    if person is None and bot is None:
-        raise Refusal('Nobody is on the waiting list. Add "with bot" or "with" an address.')
-    elsewhere = (t for other in match.game.seats if other is not seat for t in other.tenures)
-    if person and any(tenure.person is person for tenure in elsewhere):
-        raise Refusal("That person has played another seat of this game.")
-    if moderates(match, person):
-        raise Refusal("A moderator may have seen secrets, so cannot take over a seat.")
+    if not (person or bot or by_link):
+        raise Refusal(
+            'Nobody is on the waiting list. Add "with bot", "with link", or "with" an address.'
+        )
+    if person:
+        substitutes.check(match, seat, person)
     willing = person if person and substitutes.is_listed(work, person) else None
-    if person and not willing and not any(t.seat is not seat for t in match.players):
-        raise Refusal('Only bots would be left. First have that person send "substitute on".')
+    if not (willing or bot or any(t.seat is not seat for t in match.players)):
+        raise Refusal('Only bots would be left. First have the substitute send "substitute on".')
     notice = _log(
         match,
         moderator,
@@ -253,11 +253,26 @@ def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
         }
         outbox.queue(work, "notice", leaver.person, context, game=match.game, tenure=leaver)
     invitations.withdraw(match, seat)
-    seats.take_seat(match, seat, willing, None if willing else bot or seats.STAND_IN)
     if willing:
+        substitutes.take_over(match, seat, willing)
         substitutes.strike(work, willing)
-    elif person:
-        invitations.invite(match, seat, person)
+        return notice
+    stand_in = seats.take_seat(match, seat, None, bot or seats.STAND_IN)
+    if by_link:
+        url = substitutes.offer_by_link(match, stand_in)
+        offered = Message(
+            "{actor} offered the {faction} seat by a link.",
+            actor=moderator.title,
+            faction=match.name(seat),
+        )
+        how = Message(
+            "A bot holds it until someone takes it, within {span}, at {url}",
+            span=span_text(match.terms.invitation),
+            url=url,
+        )
+        return sentences(_log(match, moderator, offered), how)
+    if person and entrant and entrant.mailbox:
+        invitations.invite(match, seat, person, entrant.mailbox.email)
         return sentences(notice, Message("A bot holds the seat until the invitation is accepted."))
     return notice
 
@@ -373,7 +388,7 @@ ACTS = {
         ),
         Act(
             "replace",
-            "replace Fremen [with bot | with ann@example.org]",
+            "replace Fremen [with bot | with link | with ann@example.org]",
             _replace,
             fields="{faction} with {player}",
         ),

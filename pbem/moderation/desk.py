@@ -1,5 +1,6 @@
 """What needs a moderator, most pressing first, and the daily digest of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -11,10 +12,23 @@ from pbem.clock import span_text
 from pbem.errors import Refusal
 from pbem.games import leagues
 from pbem.games.match import Match
+from pbem.lobby import substitutes
 from pbem.mailqueue import alarms, alerts, outbox, tokens
 from pbem.play import overview, press
 from pbem.service import Work
-from pbem.store.models import LARGEST_ID, Alert, Game, Inbound, Person, Purpose, Status, Wait
+from pbem.store.models import (
+    LARGEST_ID,
+    Alert,
+    Game,
+    Inbound,
+    Invitation,
+    Person,
+    Purpose,
+    Seat,
+    Status,
+    Tenure,
+    Wait,
+)
 
 _MOST = 50
 _RECENT = timedelta(days=1)
@@ -28,6 +42,8 @@ _UNUSED = {
     "unreadable": None,
     "set_aside": None,
 }
+# Alerts about a seat or a wait, which need nobody once their game is over.
+_PASSING = ("declined", "door", "left", "minded", "paused")
 # Each topic's label, most pressing first. An alert's topic is its key up to the colon.
 _URGENT_TOPICS = {
     "alarm": Message("Alarm"),
@@ -47,6 +63,8 @@ _TOPICS = _URGENT_TOPICS | {
     "expired": Message("Expired"),
     "late": Message("Late"),
     "left": Message("Left"),
+    "missed": Message("Missed"),
+    "offered": Message("Offered"),
     "stuck": Message("Stuck"),
     "unproven": Message("Unproven"),
     "unreadable": Message("Unreadable"),
@@ -97,6 +115,7 @@ def games(work: Work, person: Person) -> list[Match]:
 def items(work: Work, person: Person | None) -> list[Item]:
     theirs = _moderated_by(work, person)
     troubles = [*_alarms(work, person), *_alerts(work, person)]
+    troubles += [*_missed_deadlines(work, theirs), *_seats_on_offer(work, person, theirs)]
     return [*troubles, *_slow_games(work, theirs), *_unused_mail(work, person, theirs)]
 
 
@@ -123,10 +142,53 @@ def _alerts(work: Work, person: Person | None) -> list[Item]:
     query = (
         select(Alert).outerjoin(Game).where(Alert.cleared_at.is_(None), _moderated_by(work, person))
     )
+    passing = or_(*(Alert.key.startswith(f"{topic}:") for topic in _PASSING))
+    query = query.where(Game.ended_at.is_(None) | ~passing)
     newest = work.db.scalars(query.order_by(Alert.id.desc()).limit(_MOST)).all()
     found = [alert for alert in newest if not _is_withheld(work, person, alert)]
     listing = [Item(a.key.partition(":")[0], a.game_id, a.wording, a.id) for a in found]
     return sorted(listing, key=lambda item: (*_URGENT_TOPICS, item.topic).index(item.topic))
+
+
+def _seated(work: Work, *wanted: ColumnElement[bool]) -> Sequence[Tenure]:
+    """Those who hold a seat in a running game, and pass these filters, newest first."""
+    running = (Game.status == Status.RUNNING, Tenure.ended_at.is_(None))
+    query = select(Tenure).join(Seat).join(Game).where(*running, *wanted)
+    return work.db.scalars(query.order_by(Tenure.id.desc()).limit(_MOST)).all()
+
+
+def _missed_deadlines(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
+    """Players who missed their last deadline. Once a bot minds the seat, an alert says so."""
+    missing = _seated(work, theirs, Tenure.misses_in_a_row > 0, Tenure.minded_at.is_(None))
+    found = []
+    for tenure in sorted(missing, key=lambda each: -each.misses_in_a_row):
+        match = Match(work, tenure.seat.game)
+        text = Message(
+            "{game}: the player of the {faction} has missed the last deadline. After {most} in a "
+            "row, a bot minds the seat.",
+            "{game}: the player of the {faction} has missed {count} deadlines in a row. After "
+            "{most}, a bot minds the seat.",
+            game=match.game.name,
+            faction=match.name(tenure.seat),
+            count=tenure.misses_in_a_row,
+            most=match.terms.misses,
+        )
+        found.append(Item("missed", match.game.id, text))
+    return found
+
+
+def _seats_on_offer(work: Work, person: Person | None, theirs: ColumnElement[bool]) -> list[Item]:
+    """Seats that wait for a substitute, and for a week, those that nobody took."""
+    unanswered = select(Invitation.seat_id).where(Invitation.answer.is_(None))
+    stand_ins = _seated(work, theirs, Tenure.link_until.is_not(None) | Seat.id.in_(unanswered))
+    zone, found = person.time_zone if person else "UTC", []
+    for game in dict.fromkeys(tenure.seat.game for tenure in stand_ins):
+        match = Match(work, game)
+        for offer in substitutes.offers(match):
+            if offer.until > work.now - _STUCK:
+                topic = "expired" if offer.until < work.now else "offered"
+                found.append(Item(topic, game.id, substitutes.describe(match, offer, zone)))
+    return found
 
 
 def _slow_games(work: Work, theirs: ColumnElement[bool]) -> list[Item]:

@@ -68,6 +68,7 @@ UNDECLARED_REFERENCES = {
     ("game", "open_wait_id"): "wait",
     ("tenure", "told"): "log",
     ("wait", "after_log"): "log",
+    ("press", "answers_id"): "press",
     ("token", "inbound_id"): "inbound",
     ("token", "press_id"): "press",
     ("token", "campaign_id"): "campaign",

@@ -17,7 +17,7 @@ from pbem.mailqueue import alerts, inbox
 from pbem.play import bots, endings, orders, orders_ahead, votes
 from pbem.service import Job
 from pbem.store.models import Request, Seat, Status, Tenure, Wait
-from pbem.timing import absences, deadlines, holds, outages
+from pbem.timing import absences, deadlines, holds, outages, vacations
 
 log = logging.getLogger(__name__)
 _DOOR_ALERT_AFTER = timedelta(minutes=10)
@@ -104,6 +104,8 @@ def begin(match: Match) -> None:
     game.status = Status.RUNNING
     match.engine = engine.Game.start(match.pack, match.options, bytes.fromhex(game.seed))
     history.record(match, [], match.engine.opening)
+    for tenure in match.players:
+        vacations.carry_over(match, tenure)
     play_on(match, tell_all=True)
 
 

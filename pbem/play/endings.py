@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 
 from engine import record
 from engine.messages import Message, Text
-from pbem.games import history, motions, notify, ratings
+from pbem.games import history, invitations, motions, notify, ratings
 from pbem.games.match import Match
 from pbem.mailqueue import alerts
 from pbem.service import Job
@@ -21,6 +21,8 @@ def finish(match: Match, status: Status = Status.FINISHED) -> None:
     game.status, game.ended_at = status, work.now
     game.open_wait_id = game.due_at = game.paused_at = None
     work.db.execute(update(Wait).where(Wait.game_id == game.id).values(snapshot=None))
+    for seat in game.seats:
+        invitations.withdraw(match, seat)
     for tenure in match.players:
         alerts.clear(work, f"minded:{tenure.id}")
         notify.brief(match, tenure, "news")

@@ -110,12 +110,6 @@ def _is_named(row: StoredIntent, which: str) -> bool:
     return False
 
 
-def void(match: Match) -> None:
-    """Delete the orders ahead after a rollback or correction. Standing orders stay."""
-    for row in (row for tenure in match.players for row in kept(match, tenure) if row.round):
-        match.work.db.delete(row)
-
-
 def use(match: Match, tenure: Tenure) -> ahead.Answer:
     """Answer the seat's open request from its stored orders, and tell the player the result."""
     rows = kept(match, tenure)

@@ -25,6 +25,7 @@ LONGEST = 4000
 _A_DAY = Limit(Message("pieces of press in one game"), 60, timedelta(days=1), key="press")
 _EVERYONE = ("all", "everyone", "everybody", "table")
 _MOST_SHOWN = 200
+_EXCERPT = 160
 
 
 def factions_named(match: Match, typed: str) -> list[str]:
@@ -124,10 +125,15 @@ def reads_as_order(match: Match, tenure: Tenure, text: str) -> bool:
     return False
 
 
-def send(match: Match, tenure: Tenure, parties: Sequence[str], text: str) -> Text:
+def send(
+    match: Match, tenure: Tenure, parties: Sequence[str], text: str, answers: Press | None = None
+) -> Text:
+    """Relay press. It quotes the piece that it `answers` only to those who could read that."""
     work, author = match.work, tenure.seat.faction
     press = Press(game_id=match.game.id, tenure=tenure, parties=list(parties), at=work.now)
     press.text = check(match, tenure, parties, text)
+    press.round = match.view(None).public.round if match.game.snapshot else None
+    press.answers_id = answers.id if answers and answers.parties == press.parties else None
     _A_DAY.spend(work, tenure.id)
     work.db.add(press)
     work.db.flush()
@@ -144,6 +150,8 @@ def send(match: Match, tenure: Tenure, parties: Sequence[str], text: str) -> Tex
                 else title(match, []),
                 "replies_to": readers_text(match, [author, *rest] if parties else []),
                 "lines": press.text.split("\n"),
+                "round": press.round,
+                "in_answer": in_answer(match, reader, press),
             }
             about = {"game_id": match.game.id, "tenure": reader, "press_id": press.id}
             token = tokens.issue(work, Purpose.PRESS, reader.person, **about)
@@ -167,6 +175,20 @@ def reaches_all(match: Match, tenure: Tenure, parties: Sequence[str]) -> bool:
     """Whether people play every seat that is named, or for press to all, at least one."""
     reached = _people_among(match, tenure, parties)
     return bool(reached) and set(parties) <= {tenure.seat.faction, *reached}
+
+
+def in_answer(match: Match, reader: Tenure | None, press: Press) -> Text | None:
+    """The start of the piece that this one answers, unless the reader has muted its author."""
+    earlier = match.work.db.get(Press, press.answers_id) if press.answers_id else None
+    if earlier is None or (reader and earlier.tenure.seat.faction in reader.muted):
+        return None
+    words = " ".join(earlier.text.split())
+    if len(words) > _EXCERPT:
+        words = words[:_EXCERPT].rsplit(" ", 1)[0] + " …"
+    if reader and earlier.tenure is reader:
+        return Message('In answer to your words: "{text}"', text=words)
+    author = match.name(earlier.tenure.seat)
+    return Message('In answer to the {faction}: "{text}"', faction=author, text=words)
 
 
 def readers_text(match: Match, factions: Sequence[str]) -> Text:

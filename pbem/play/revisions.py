@@ -13,7 +13,7 @@ from engine.state import Phase
 from pbem.errors import Refusal
 from pbem.games import history, motions
 from pbem.games.match import Match
-from pbem.play import advancing, orders_ahead
+from pbem.play import advancing, revised_orders
 from pbem.store.models import Outbound, Token, Wait
 from pbem.timing import pauses
 
@@ -69,7 +69,10 @@ def roll_back(match: Match, number: int, reason: str, actor: Text) -> None:
     )
     history.log_act(match, actor, notice)
     entry = Entry(wait=match.engine.wait, kind="rollback", text=str(number), reason=reason)
+    sealed = revised_orders.in_open_wait(match)
+    played = [each for each in earlier_waits(match) if each.number >= number]
     history.record(match, [entry], match.engine.roll_back(wait.snapshot).events)
+    revised_orders.keep_after_rollback(match, sealed, played)
     undone = (Wait.game_id == match.game.id, Wait.number > number)
     work.db.execute(update(Wait).where(*undone).values(snapshot=None))
     _prompt_again(match, wait.id)
@@ -96,19 +99,20 @@ def correct(match: Match, text: str, reason: str, actor: Text) -> None:
     )
     history.log_act(match, actor, notice)
     entry = Entry(wait=match.engine.wait, kind="correction", text=text, reason=reason)
+    sealed = revised_orders.in_open_wait(match)
     history.record(match, [entry], match.engine.correct(text).events)
     # A replay goes back to the corrected position, so the one before it must not be offered.
     uncorrected = (Wait.game_id == match.game.id, Wait.number == entry.wait)
     match.work.db.execute(update(Wait).where(*uncorrected).values(snapshot=None))
     _prompt_again(match, pauses.open_wait(match).id)
+    revised_orders.keep_after_correction(match, sealed)
 
 
 def _prompt_again(match: Match, since_wait_id: int) -> None:
-    """Void the orders, tokens and unsent mail from that wait on, and prompt everyone again."""
+    """Void the tokens and unsent mail from that wait on, and prompt everyone again."""
     work, game_id = match.work, match.game.id
     motions.lapse(match, Message("The position has changed."))
     pauses.open_wait(match).closed_at = work.now
-    orders_ahead.void(match)
     tokens = (Token.game_id == game_id, Token.wait_id >= since_wait_id, Token.revoked_at.is_(None))
     work.db.execute(update(Token).where(*tokens).values(revoked_at=work.now))
     unsent = (Outbound.game_id == game_id, Outbound.due_at.is_not(None), Outbound.kind != "press")

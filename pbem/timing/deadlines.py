@@ -58,18 +58,24 @@ def latest(match: Match, wait: Wait) -> datetime:
     return (wait.started_at or match.work.now) + match.terms.longest
 
 
+def vacations(wait: Wait) -> list[schedule.Period]:
+    """When the players who have yet to answer are away. The wait's clock stands still then."""
+    tenures = (request.seat.tenure for request in unanswered(wait))
+    return [(t.away_from or t.started_at, t.away_until) for t in tenures if t and t.away_until]
+
+
 def deadline_from(match: Match, wait: Wait, start: datetime) -> datetime:
-    """The deadline for a clock that starts at `start`, or when the last vacation ends."""
-    tenures = [request.seat.tenure for request in unanswered(wait) if request.seat.tenure]
-    plain = start + match.terms.length(_is_short(match))
-    away = (t.away_until for t in tenures if t.away_until and (t.away_from or start) <= plain)
-    start = max([start, *away])
+    """The deadline for a clock that starts at `start`, and stands still in vacations."""
+    away = vacations(wait)
+    start = schedule.with_stops(start, start, away)
     # Of all who are asked, or the deadline would tell who has ordered ahead.
     asked = (request.seat.tenure for request in of_people(wait))
     zones = (tenure.person.time_zone for tenure in asked if tenure and tenure.person)
     due = schedule.deadline(
         match.terms, start, _is_short(match), zones if match.terms.waking else ()
     )
+    if away:
+        due = schedule.past_weekend(match.terms, schedule.with_stops(start, due, away))
     # A prompt that leaves late still gives its reader the plain length.
     least = match.work.now + match.terms.length(_is_short(match)) + timedelta(minutes=1)
     return min(due, max(latest(match, wait), least))

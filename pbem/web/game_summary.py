@@ -10,7 +10,7 @@ from engine.setting import Setting
 from pbem.clock import left_text, span_text, time_text
 from pbem.games import invitations, seats
 from pbem.games.match import Match
-from pbem.lobby import joining
+from pbem.lobby import substitutes
 from pbem.play import overview, votes
 from pbem.store.models import Person, Status
 from pbem.timing import deadlines
@@ -64,8 +64,10 @@ def card(match: Match, person: Person | None) -> GameSummary:
     game, tenure = match.game, match.tenure_of(person)
     mine = tenure.seat if tenure else None
     awaited = overview.awaited(match, mine)
-    invited = [] if game.ended_at else invitations.open_invitations(match)
-    offer = joining.invitation_of(match, person) if invited else None
+    on_offer = substitutes.open_offers(match)
+    invited = [each.invitation for each in on_offer if each.invitation]
+    invited += invitations.open_invitations(match) if game.status == Status.INVITING else ()
+    offer = next((each for each in invited if each.person is person), None)
     paused = bool(game.paused_at and match.wait)
     deadline = deadlines.running_deadline(match.wait) if match.wait and not paused else None
     chairs = []
@@ -75,11 +77,14 @@ def card(match: Match, person: Person | None) -> GameSummary:
             if any(each.seat is seat for each in invited)
             else Message("Open seat")
         )
+        holder = seats.holder(match, seat) if seat.tenure else vacancy
+        if any(each.seat is seat for each in on_offer):
+            holder = Message("{holder}, until a substitute takes over", holder=holder)
         chairs.append(
             SeatSummary(
                 seat.faction,
                 match.name(seat),
-                seats.holder(match, seat) if seat.tenure else vacancy,
+                holder,
                 is_mine=tenure is not None and tenure.seat is seat,
                 has_person=bool(seat.tenure and seat.tenure.person_id),
                 awaited=seat in awaited,

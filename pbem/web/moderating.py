@@ -55,6 +55,7 @@ def show(game_id: int, **told: object) -> str:
             {"": Message("The first on the waiting list")} if substitutes.next_for(match) else {}
         )
         players |= {"person": Message("A person, by invitation")}
+        players |= {"link": Message("Whoever I give a link to")}
         players |= {f"bot:{bot}": Message("A {bot} bot", bot=bot) for bot in BOTS}
         return render_template(
             "moderate.html",
@@ -65,10 +66,21 @@ def show(game_id: int, **told: object) -> str:
             motion=panels.motion(match, None),
             waits={str(each.number): revisions.describe(match, each) for each in reversed(waits)},
             players=players,
+            offers=_offers(match),
             audit=panels.audit(history.rows(match), zone()),
             seen=handover.read(work, session.pop(f"seen {game_id}", None)),
             **told,
         )
+
+
+def _offers(match: Match) -> list[tuple[Text, str | None]]:
+    """Each seat that waits for a substitute, with its link while that works."""
+    shown = []
+    for offer in substitutes.offers(match):
+        stand_in = None if offer.invitation or offer.until < match.work.now else offer.seat.tenure
+        link = substitutes.link(match, stand_in) if stand_in else None
+        shown.append((substitutes.describe(match, offer, zone()), link))
+    return shown
 
 
 @pages.post("/games/<int:game_id>/moderate")

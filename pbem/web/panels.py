@@ -14,7 +14,7 @@ from pbem.games import motions
 from pbem.games.match import Match
 from pbem.play import orders_ahead, press, votes
 from pbem.store.models import LogRow, Press, Tenure
-from pbem.timing import absences
+from pbem.timing import absences, vacations
 
 _SUGGESTED = ("always revive free", "always buy 0", "always ask weapon", "always voice no poison")
 
@@ -24,6 +24,8 @@ class PressMessage(NamedTuple):
     faction: str
     time: Text
     text: str
+    round: int | None
+    in_answer: Text | None
 
 
 class Thread(NamedTuple):
@@ -54,7 +56,7 @@ def time(match: Match, tenure: Tenure, zone: str) -> dict[str, Any]:
     until = tenure.away_until if absences.is_away(match, tenure) else None
     return {
         "bank": span_text(bank) if match.terms.time_bank else None,
-        "vacation": span_text(left) if (left := absences.vacation_left(match, tenure)) else None,
+        "vacation": span_text(left) if (left := vacations.left(match, tenure)) else None,
         "away_until": time_text(until, zone) if until else None,
         "minded": bool(tenure.minded_at),
     }
@@ -77,6 +79,12 @@ def handle(match: Match, piece: Press) -> str:
     return hashlib.sha256(f"{match.game.seed}:press:{piece.id}".encode()).hexdigest()[:16]
 
 
+def piece_with(match: Match, tenure: Tenure, wanted: str | None) -> Press | None:
+    """The piece with this handle, if the player may read it."""
+    pieces = (piece for thread in press.threads(match, tenure).values() for piece in thread)
+    return next((piece for piece in pieces if handle(match, piece) == wanted), None)
+
+
 def threads(match: Match, tenure: Tenure | None, zone: str) -> list[Thread]:
     """The press that the reader may see, by thread, with the newest first."""
     found, me = press.threads(match, tenure), tenure.seat.faction if tenure else None
@@ -85,7 +93,12 @@ def threads(match: Match, tenure: Tenure | None, zone: str) -> list[Thread]:
         others = [faction for faction in parties if faction != me]
         pieces = [
             PressMessage(
-                handle(match, each), each.tenure.seat.faction, time_text(each.at, zone), each.text
+                handle(match, each),
+                each.tenure.seat.faction,
+                time_text(each.at, zone),
+                each.text,
+                each.round,
+                press.in_answer(match, tenure, each),
             )
             for each in found[parties]
         ]

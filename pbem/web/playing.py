@@ -19,7 +19,7 @@ from pbem.games.match import Match
 from pbem.play import company, orders_ahead, press, votes
 from pbem.play.submit import submit_text
 from pbem.store.models import Tenure
-from pbem.timing import absences, pauses
+from pbem.timing import absences, pauses, vacations
 from pbem.web import games, panels
 from pbem.web.context import find_game, go, me, service, status_of, tell
 from pbem.web.ordering import Outcome, confirmation
@@ -109,7 +109,7 @@ def time(game_id: int) -> ResponseReturnValue:
         span = request.form.get("span", "")
         match request.form.get("action"):
             case "vacation":
-                return absences.take_vacation(game, tenure, read_span(span))
+                return vacations.take(game, tenure, read_span(span))
             case "extend":
                 return votes.propose_extension(game, tenure, read_span(span))
             case "pause":
@@ -164,7 +164,8 @@ def write(game_id: int) -> ResponseReturnValue:
         if "sure" not in form and press.reads_as_order(match, tenure, text):
             raise _ReadsAsOrder
         is_deal = deals.offers_spice(text, company.of(match, tenure).is_rival)
-        sent = press.send(match, tenure, parties, text)
+        answered = panels.piece_with(match, tenure, form.get("answers"))
+        sent = press.send(match, tenure, parties, text, answered)
         return sentences(sent, deals.NO_DEALS) if is_deal else sent
 
     return _change(game_id, "press", change)
@@ -185,10 +186,8 @@ def mute(game_id: int) -> ResponseReturnValue:
 @pages.post("/press/report")
 def report(game_id: int) -> ResponseReturnValue:
     def change(match: Match, tenure: Tenure) -> Text:
-        for pieces in press.threads(match, tenure).values():
-            for piece in pieces:
-                if panels.handle(match, piece) == request.form.get("piece"):
-                    return press.report(match, tenure, piece)
+        if piece := panels.piece_with(match, tenure, request.form.get("piece")):
+            return press.report(match, tenure, piece)
         raise Refusal("You have had no such press.")
 
     return _change(game_id, "", change)

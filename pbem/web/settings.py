@@ -1,4 +1,4 @@
-"""Routes for a person's settings, addresses, API tokens and data."""
+"""Routes for a person's settings, addresses, vacation, API tokens and data."""
 
 import json
 from collections.abc import Callable
@@ -6,10 +6,10 @@ from collections.abc import Callable
 from flask import Blueprint, Response, render_template, request, session
 from flask.typing import ResponseReturnValue
 
-from engine.messages import Message, Text
+from engine.messages import Message, Text, sentences
 from pbem import people
-from pbem.accounts import calendar_feed, credentials, privacy, profile
-from pbem.clock import time_text, time_zones
+from pbem.accounts import calendar_feed, credentials, privacy, profile, time_away
+from pbem.clock import read_span, time_text, time_zones
 from pbem.errors import Refusal
 from pbem.lobby import substitutes
 from pbem.service import Work
@@ -31,6 +31,7 @@ def show(**extra: object) -> str:
         zones = {zone: zone.replace("_", " ") for zone in time_zones()}
         extra["calendar"] = calendar_feed.link(work, person)
         extra["secret"] = handover.read(work, session.pop("new_token", None))
+        extra["away"] = time_away.planned(work, person)
         extra["waiting"] = substitutes.is_listed(work, person)
         return render_template("settings.html", person=person, tokens=tokens, zones=zones, **extra)
 
@@ -66,6 +67,15 @@ def addresses() -> ResponseReturnValue:
             profile.write_to(work, person, email)
             return Message("Your mail now goes to {email}.", email=email)
         return profile.ask_to_add_address(work, person, request.form.get("email", ""))
+
+    return _change(change)
+
+
+@pages.post("/vacation")
+def vacation() -> ResponseReturnValue:
+    def change(work: Work, person: Person) -> Text:
+        end = work.now + read_span(request.form.get("span", ""))
+        return sentences(*time_away.take(work, person, work.now, end))
 
     return _change(change)
 

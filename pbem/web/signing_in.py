@@ -9,7 +9,7 @@ from engine.messages import Message
 from pbem.accounts import profile
 from pbem.errors import Refusal
 from pbem.games.match import Match
-from pbem.lobby import joining
+from pbem.lobby import joining, substitutes
 from pbem.service import Work
 from pbem.web.context import go, service, status_of, tell, transaction
 
@@ -37,6 +37,8 @@ def ask() -> ResponseReturnValue:
 
 
 def _is_invited(work: Work, leads_to: str | None) -> bool:
+    if stand_in := substitutes.from_link(work, (leads_to or "").removeprefix("/seat/")):
+        return bool(substitutes.offer_behind(Match(work, stand_in.seat.game), stand_in))
     game = joining.from_join_link(work, (leads_to or "").removeprefix("/join/"))
     return bool(game and joining.open_seats(Match(work, game)))
 

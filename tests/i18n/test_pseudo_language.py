@@ -40,7 +40,8 @@ OWN_WORDS = [
     # § stands for an address.
     *("all", "bot", "random", "steady", "search", "lasgun", "projectile, poison", "opposition"),
     *("weapon, defense, leader", "wins, strongholds, score", "Atreides spice 7", "Open House"),
-    *("We start again on Monday", "with bot", "with §"),
+    *("We start again on Monday", "with bot", "with link", "with §"),
+    *("offer draw", "concede to", "concede"),
     *("I'm back", "news", "undo", "vacation 3 to 10 January", "no", "poison", "projectile"),
     # The manual is in English only.
     *("Playing", "The rules", "Orders"),
@@ -161,6 +162,20 @@ def play_a_game(club):
     ann.get("/games/1").get("/games/1/replay?step=4").get("/")
 
 
+def hand_over_seats_and_draw(club):
+    club.begin(SEATS, seed=3)
+    tell(club, ANN, "press to Harkonnen: Hello", "pay Bob 2", "vacation 1d")
+    club.reply(BOB, "Xyzzy")
+    for act in ("replace Fremen with link", "replace Imperium with eve@players.test"):
+        leagues.moderate(club, 1, act)
+    host = Visitor(club).sign_in(OPERATOR).get("/desk").get("/games/1/moderate")
+    Visitor(club).get(host.value("link"))
+    tell(club, ANN, "I concede", "let's concede to the Fremen", "offer draw")
+    ann = Visitor(club).sign_in(ANN).get("/games/1").get("/settings")
+    tell(club, BOB, "agree")
+    assert "rawn by agreement" in ann.get("/games/1").text
+
+
 def play_a_league(club):
     moderator = leagues.MODERATOR
     leagues.found(club, 2)
@@ -191,7 +206,7 @@ def walk_the_routes(club):
 
 
 def test_every_mail_and_page_is_translated(readers, make_club, caplog):
-    for scene in (play_a_game, play_a_league, walk_the_routes):
+    for scene in (play_a_game, hand_over_seats_and_draw, play_a_league, walk_the_routes):
         club = make_club(html=True)
         scene(club)
         readers.read_mail(club.office)

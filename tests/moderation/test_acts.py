@@ -205,7 +205,7 @@ def test_a_rollback_voids_what_came_after_and_the_dice_fall_the_same(club):
     for mail in (old, later):
         assert "not in use" in flat(club.reply(ANN, "ship 1 to Arrakeen", to=mail))
     assert club.sealed() == {}
-    assert club.column(select(StoredIntent.id)) == []
+    assert "Cancelled" in flat(write(club, ANN, "cancel all")[ANN])
     assert both_pass() == after
     by_mail(club, "correct Atreides 3 in Carthag because a test")
     by_mail(club, f"rollback {number} because again")

@@ -69,3 +69,15 @@ def test_a_moderator_who_plays_is_not_shown_the_numbers_of_mail(club):
         ann = people.find_address(work, ANN).person
         (hers,), (operators,) = (desk.items(work, person) for person in (ann, None))
     assert "a mail was not used" in str(hers.text) and "mail 3 was not" in str(operators.text)
+
+
+def test_the_desk_shows_missed_deadlines_until_the_player_answers(club):
+    club.begin(proposal=MODERATED)
+    for _ in range(2):
+        write(club, BOB, "pass")
+        club.later(hours=25)
+    (item,) = listed(club)
+    assert "the Atreides has missed 2 deadlines in a row" in str(item.text)
+    for who in (ANN, BOB):
+        write(club, who, "pass")
+    assert listed(club) == []

@@ -15,6 +15,7 @@ from pbem.lobby import substitutes
 from pbem.moderation import desk
 from pbem.store.models import Alert, LogRow, Outbound, Press, StoredIntent, Substitute
 from tests.club import ANN, BOB, CAT, DAN, OPERATOR, flat
+from tests.web.visitors import Visitor
 
 THREE = {"atreides": ANN, "harkonnen": BOB, "fremen": CAT}
 MODERATED = {"moderator": Mailbox("Dan", DAN)}
@@ -241,3 +242,31 @@ def test_a_report_that_nobody_can_judge_says_so(make_club, moderator):
     got = answer(club, write(club, ANN, "press to Harkonnen: Worm food")[BOB], "report")
     assert set(got) == {BOB}
     assert "nobody has been told. You can mute the Atreides" in flat(got[BOB])
+
+
+def test_press_shows_its_round_and_the_words_that_it_answers(club):
+    club.begin(THREE)
+    write(club, CAT, "mute Atreides")
+    first = write(club, ANN, "press to all: Peace in <Tabr>?\n" + "Word " * 60)[BOB]
+    assert ("Written in round 1." in flat(first), "In answer" in flat(first)) == (True, False)
+    got = answer(club, first, "Never.")
+    assert re.search(r'In answer to your words: "Peace in <Tabr>\? (Word )+…"', flat(got[ANN]))
+    assert "Peace" not in flat(got[CAT])
+    cat = Visitor(club).sign_in(CAT).get("/games/1").press("Reply", text="Why not?")
+    assert ("Round 1, Monday" in cat.text, "Peace" in cat.text) == (True, False)
+    assert 'In answer to the Harkonnen: "Never."' in flat(club.last(ANN))
+    with club.service.work() as work:
+        privacy.erase(work, people.find_address(work, ANN).person)
+    kept = club.column(select(Outbound.context)), club.column(select(Outbound.sent_text))
+    assert "Peace" not in repr(kept) + Visitor(club).sign_in(BOB).get("/games/1").text
+
+
+def test_private_words_are_never_quoted_to_other_readers(club):
+    club.begin(THREE)
+    private = write(club, ANN, "press to Harkonnen: Between us")[BOB]
+    assert "Between us" not in flat(answer(club, private, "press to all: Hello")[CAT])
+    bob = Visitor(club).sign_in(BOB).get("/games/1")
+    handles = [each.attributes["value"] for each in bob.html.css("[name=answers]")]
+    bob.post("/games/1/press", to_all="all", text="Hello again", answers=handles[0])
+    assert "Hello again" in flat(club.last(CAT))
+    assert "Between us" not in flat(club.last(CAT))

@@ -19,7 +19,7 @@ from pbem.mailqueue import outbox, tokens
 from pbem.play import press
 from pbem.rate_limits import Limit
 from pbem.service import Job
-from pbem.store.models import Inbound, Outbound, Purpose, Token
+from pbem.store.models import Inbound, Outbound, Press, Purpose, Token
 from pbem.store.shapes import HeldPress
 
 _GOOD_FOR = timedelta(days=7)
@@ -134,9 +134,11 @@ def ask(
     why: Text,
     tail: Text,
     quoted: Sequence[str] = (),
+    answered: Press | None = None,
 ) -> None:
     context = {"paragraphs": [why], "quoted": list(quoted), "word": "confirm", "tail": tail}
-    exchange.answer("confirm", False, _issue(exchange, purpose, held_press=held_press), **context)
+    token = _issue(exchange, purpose, held_press=held_press, press_id=answered and answered.id)
+    exchange.answer("confirm", False, token, **context)
 
 
 def ask_to_resign(exchange: Exchange) -> None:
@@ -185,7 +187,8 @@ def _confirm(exchange: Exchange, token: Token) -> Verdict:
         exchange.said.append(Message("You have resigned, and a bot has taken your seat."))
         exchange.answer("notice", token=token, farewell=True)
     elif token.held_press:
-        exchange.said.append(press.send(*exchange.seated, *token.held_press))
+        answered = press.find(*exchange.seated, token.press_id) if token.press_id else None
+        exchange.said.append(press.send(*exchange.seated, *token.held_press, answered))
         exchange.answer("notice")
     elif token.email:
         if people.inbox_of(exchange.letter.sender) == people.inbox_of(token.email):

@@ -9,6 +9,7 @@ from pbem.commands.table import Needs
 from pbem.errors import Refusal
 from pbem.games import invitations, notify
 from pbem.games.match import Match
+from pbem.lobby import substitutes
 from pbem.mail.incoming import confirmations, obeying
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers import campaigns
@@ -115,7 +116,7 @@ def answer_invitation(exchange: Exchange) -> Verdict:
         elif invitation is None or (invitation.answer == "accepted" and not accepts):
             exchange.said.append(_where_it_stands(match))
         elif not declines and (accepts or (_is_yes(text) and not only_commands)):
-            invitations.accept(match, invitation)
+            substitutes.accept(match, invitation, exchange.inbound.received_at)
             token.tenure = invitation.seat.tenure
             joined = Message("You are in, as the {faction}.", faction=match.name(invitation.seat))
             exchange.said.insert(0, sentences(joined, _where_it_stands(match)))
@@ -134,6 +135,8 @@ def answer_invitation(exchange: Exchange) -> Verdict:
 def _where_it_stands(match: Match) -> Message:
     if match.game.status == Status.CANCELLED:
         return Message("The game has been called off.")
+    if match.game.status == Status.RUNNING:
+        return Message("The game is under way, and you will get a mail when it is your turn.")
     if all(seat.tenure for seat in match.game.seats):
         return Message("Every seat is taken, and you will get a mail when it is your turn.")
     return Message(

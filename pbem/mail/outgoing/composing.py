@@ -12,6 +12,7 @@ from uuid import uuid4
 from pbem import i18n
 from pbem.clock import time_text
 from pbem.games.match import Match
+from pbem.lobby import substitutes
 from pbem.mail.outgoing import pictures
 from pbem.mail.outgoing.rendering import render_html, render_text
 from pbem.mail.outgoing.subjects import thread_of
@@ -69,15 +70,23 @@ def _compose(work: Work, mail: Outbound) -> Draft:
         recipient, i18n.render(context.get("sender_name", SERVICE_NAME)), thread.subject, work.now
     )
     if match and tenure and kind in briefings.KINDS:
-        kind, context = _brief(match, mail, draft, text_only)
+        kind, context = _brief(match, mail, draft)
         if draft.told and thread.opens:
             draft.told = replace(draft.told, subject=thread.subject)
     elif match and mail.token and mail.token.invitation and kind == "invitation":
         if mail.token.invitation.answer:
             raise Stale(f"the invitation is {mail.token.invitation.answer}")
         context |= briefings.invitation_context(match, mail.token.invitation)
+        if match.game.snapshot:
+            offer, kind = mail.token.invitation, "takeover"
+            context |= substitutes.prospect(
+                match, offer.seat, offer.expires_at, mail.person.time_zone
+            )
     elif tenure and mail.token and mail.token.revoked_at and not tenure.ended_at:
         mail.token = tokens.renew(work, mail.token)
+    if match and kind in ("briefing", "takeover") and not text_only:
+        context |= pictures.map_context(match)
+        draft.draw_map = pictures.map_painter(match)
     if match and tenure and kind == "receipt" and context.get("asked"):
         times, draft.told = _receipt_times(match, mail)
         context |= times
@@ -92,9 +101,7 @@ def _compose(work: Work, mail: Outbound) -> Draft:
     return draft
 
 
-def _brief(
-    match: Match, mail: Outbound, draft: Draft, text_only: bool
-) -> tuple[str, dict[str, Any]]:
+def _brief(match: Match, mail: Outbound, draft: Draft) -> tuple[str, dict[str, Any]]:
     """The template and values of a mail that tells where the game stands at this moment."""
     tenure = mail.tenure
     assert tenure
@@ -108,9 +115,6 @@ def _brief(
     if "battles" in mail.context and not any(passage.title for passage in live["news"]):
         raise Stale("another mail has told of those battles")
     context = {"paragraphs": [], "badges": {}, **mail.context, **live}
-    if not text_only:
-        context |= pictures.map_context(match)
-        draft.draw_map = pictures.map_painter(match)
     return "briefing", context
 
 

@@ -116,6 +116,8 @@ class Tenure(Row):
     bank_seconds: Mapped[int] = mapped_column(default=0)
     intents_given: Mapped[int] = mapped_column(default=0)
     muted: Mapped[list[str]] = mapped_column(Json(list[str]), default=list)
+    # For a bot that stands in: until then, whoever has the seat's link can take over.
+    link_until: Mapped[datetime | None]
 
     seat: Mapped[Seat] = relationship(back_populates="tenures")
     person: Mapped[Person | None] = relationship()
@@ -257,6 +259,10 @@ class Press(Row):
     parties: Mapped[list[str]] = mapped_column(Json(list[str]))
     text: Mapped[str]
     at: Mapped[datetime]
+    # None in press from an earlier release.
+    round: Mapped[int | None]
+    # The piece, in the same thread, that it is a reply to.
+    answers_id: Mapped[int | None]
 
     tenure: Mapped[Tenure] = relationship()
 

@@ -46,7 +46,7 @@ class Token(Row):
     inbound_id: Mapped[int | None]
     # For ADD_ADDRESS: the address to add.
     email: Mapped[str | None]
-    # For PRESS: the press that a reply answers.
+    # For PRESS and HELD_PRESS: the press that a reply answers.
     press_id: Mapped[int | None]
     held_press: Mapped[HeldPress | None] = mapped_column(Json(HeldPress))
     # For PERSONAL: the campaign that the mail was about, if any.

@@ -19,10 +19,16 @@ class Person(Row):
     # All of a game's mail has one subject, and not one for each wait.
     one_thread: Mapped[bool | None]
     created_at: Mapped[datetime]
+    # Their vacation, for games that begin while it lasts. Each running game keeps its own.
+    away_from: Mapped[datetime | None]
+    away_until: Mapped[datetime | None]
 
     addresses: Mapped[list["Address"]] = relationship(
         back_populates="person", order_by="Address.id", cascade="all, delete-orphan"
     )
+
+    def is_away(self, now: datetime) -> bool:
+        return bool(self.away_from and self.away_until and self.away_from <= now < self.away_until)
 
     @property
     def mailbox(self) -> "Address | None":

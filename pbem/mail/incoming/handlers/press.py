@@ -9,7 +9,7 @@ from pbem.mail.incoming import confirmations
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers.registry import handles
 from pbem.play import company, press
-from pbem.store.models import Purpose
+from pbem.store.models import Press, Purpose
 from pbem.store.shapes import HeldPress
 
 _REPORT = re.compile(
@@ -41,11 +41,13 @@ def write(exchange: Exchange, typed: str) -> None:
     _send_or_hold(exchange, parties, f"{opening.strip()}\n{below}")
 
 
-def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
+def _send_or_hold(
+    exchange: Exchange, parties: list[str], text: str, answers: Press | None = None
+) -> None:
     match, tenure = exchange.seated
     text = press.check(match, tenure, parties, text)
     if not press.reads_as_order(match, tenure, text):
-        gone = press.send(match, tenure, parties, text)
+        gone = press.send(match, tenure, parties, text, answers)
         is_read = press.reaches_all(match, tenure, parties)
         (exchange.asides if is_read else exchange.said).append(gone)
         exchange.earned = True
@@ -68,7 +70,8 @@ def _send_or_hold(exchange: Exchange, parties: list[str], text: str) -> None:
     )
     tail = Message("That sends it as press. Otherwise do nothing.")
     held = HeldPress(parties, text)
-    confirmations.ask(exchange, Purpose.HELD_PRESS, held, why, tail, text.splitlines()[:12])
+    quoted = text.splitlines()[:12]
+    confirmations.ask(exchange, Purpose.HELD_PRESS, held, why, tail, quoted, answers)
 
 
 @handles(table.MUTE)
@@ -109,7 +112,7 @@ def answer_press(exchange: Exchange) -> Verdict:
         else:
             reply, *pieces = splitting.split_press(text)
             if reply.strip() or not pieces:
-                _send_or_hold(exchange, answered.parties, reply)
+                _send_or_hold(exchange, answered.parties, reply, answered)
             for piece in pieces[:_MOST_PIECES]:
                 write(exchange, piece)
     except Refusal as refusal:

@@ -4,16 +4,13 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from engine.messages import Message
-from pbem.accounts import paused_addresses
+from pbem.accounts import time_away
 from pbem.clock import read_span, span_text, time_text
 from pbem.commands import dates, table
-from pbem.errors import Refusal
-from pbem.games.match import Match
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mail.incoming.handlers.registry import handles
 from pbem.play import votes
-from pbem.store.models import Tenure
-from pbem.timing import absences, pauses
+from pbem.timing import absences, pauses, vacations
 
 _DAY = timedelta(days=1)
 
@@ -57,29 +54,18 @@ def vacation(exchange: Exchange, typed: str) -> None:
         )
         exchange.confirm(question, f"vacation {line}")
         return
-    for match, tenure in _seats(exchange):
-        try:
-            exchange.said.append(absences.take_vacation(match, tenure, end - start, start))
-        except Refusal as refusal:
-            exchange.said.append(Message("No vacation was set. {why}", why=refusal.detail))
+    exchange.said += time_away.take(exchange.work, exchange.person, start, end)
 
 
 @handles(table.BACK)
 def back(exchange: Exchange, _: str) -> None:
+    work, person = exchange.work, exchange.person
     exchange.said.append(Message("Welcome back."))
-    for match, tenure in _seats(exchange):
+    if person.is_away(work.now):
+        person.away_from = person.away_until = None
+    for match, tenure in time_away.seats_of(work, person):
         if absences.is_away(match, tenure):
-            exchange.said.append(absences.take_vacation(match, tenure, timedelta(0)))
+            exchange.said.append(vacations.take(match, tenure, timedelta(0)))
         if absences.welcome_back(match, tenure):
             exchange.said.append(Message("{game}: the seat is yours again.", game=match.game.name))
             exchange.wants_status = True
-
-
-def _seats(exchange: Exchange) -> list[tuple[Match, Tenure]]:
-    """The person's seats in running games, each game locked."""
-    games = paused_addresses.live_games(exchange.work, exchange.person)
-    matches = (Match.lock(exchange.work, game_id) for game_id in games)
-    seats = [(m, tenure) for m in matches if m.wait and (tenure := m.tenure_of(exchange.person))]
-    if not seats:
-        raise Refusal("You are in no game that is running.")
-    return seats

@@ -14,8 +14,7 @@ _JSON = sa.JSON(none_as_null=True)
 def upgrade() -> None:
     _add_campaign_columns()
     _add_campaign_tables()
-    op.add_column("request", sa.Column("subject", sa.Text()))
-    op.add_column("person", sa.Column("one_thread", sa.Boolean()))
+    _add_game_columns()
 
 
 def _add_campaign_columns() -> None:
@@ -69,6 +68,16 @@ def _add_campaign_tables() -> None:
     )
     for table in ("adjustment", "campaign_log", "campaign_motion"):
         op.create_index(f"ix_{table}_campaign_id", table, ["campaign_id"])
+
+
+def _add_game_columns() -> None:
+    op.add_column("request", sa.Column("subject", sa.Text()))
+    op.add_column("person", sa.Column("one_thread", sa.Boolean()))
+    op.add_column("person", sa.Column("away_from", sa.DateTime()))
+    op.add_column("person", sa.Column("away_until", sa.DateTime()))
+    op.add_column("tenure", sa.Column("link_until", sa.DateTime()))
+    op.add_column("press", sa.Column("round", sa.Integer()))
+    op.add_column("press", sa.Column("answers_id", sa.Integer()))
 
 
 def _required(name: str, kind: sa.types.TypeEngine[Any], default: Any = None) -> sa.Column[Any]:
