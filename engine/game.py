@@ -15,7 +15,7 @@ from engine.messages import Message, to_json
 from engine.orders.errors import Illegal
 from engine.orders.types import Order, Pass, Slot
 from engine.pack import Pack
-from engine.phases import BEGIN, RESOLVE, end_phase
+from engine.phases import BEGIN, EXPRESS_BEGIN, EXPRESS_RESOLVE, RESOLVE, end_phase
 from engine.phases.collection import end_on_points
 from engine.phases.setup import lay_out
 from engine.setting import Setting
@@ -98,7 +98,9 @@ class Game:
             if faction in missed and faction in sealed:
                 _announce_default(table, faction, sealed[faction])
         table.public.requests = {}
-        RESOLVE[table.public.phase](table, sealed)
+        (EXPRESS_RESOLVE if self.setting.pace.express else RESOLVE)[table.public.phase](
+            table, sealed
+        )
         return Turn(wait, sealed, self._play_on())
 
     def correct(self, text: str) -> Turn:
@@ -139,10 +141,11 @@ class Game:
 
     def _play_on(self) -> list[Event]:
         table, public = self._table, self._table.public
+        begin = EXPRESS_BEGIN if self.setting.pace.express else BEGIN
         while not public.requests and public.phase in BEGIN:
             end_phase(table)
             if public.phase in BEGIN:
-                BEGIN[public.phase](table)
+                begin[public.phase](table)
         public.wait += 1
         events, table.events = table.events, []
         return events
@@ -173,7 +176,11 @@ def _announce_default(table: Table, faction: str, sheet: Sheet) -> None:
         return order_sets.text_of(orders)
 
     secret = [slot for slot in sheet if slot in _SECRET_SLOTS]
-    shown = text([slot for slot in sheet if slot not in secret])
+    public = [slot for slot in sheet if slot not in secret]
+    if table.setting.pace.express:  # the rest was ordered ahead, and may never come to be seen
+        defaults = order_sets.complete(table.view(faction), {})
+        public = [slot for slot in public if sheet[slot] == defaults.get(slot)]
+    shown = text(public)
     table.announce(Kind.DEFAULTED, faction=faction, order=shown, secret=[*map(str, secret)])
     if secret:
         table.whisper(faction, Kind.DEFAULT_SEALED, order=text(secret))

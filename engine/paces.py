@@ -23,6 +23,8 @@ class PaceRules:
     merged_waits: bool
     # Battles that do not depend on each other are asked in the same wait.
     parallel_battles: bool
+    # A round has two waits: one for all up to the battles, and one for all of their plans.
+    express: bool = False
 
 
 PACES = {
@@ -37,6 +39,21 @@ PACES = {
         simultaneous=True,
         merged_waits=True,
         parallel_battles=True,
+    ),
+    Pace.EXPRESS: PaceRules(
+        Message("express"),
+        Message("Express: two mails a round"),
+        Message("Express halves that again, as you decide more without seeing."),
+        Message(
+            "One mail a round asks you to buy, revive, ship and move, and for the Voice, "
+            "prescience and your order of battles. You give those without seeing the cards that "
+            "you buy, what rivals do that round, or which battles follow. A second mail asks for "
+            "all your battle plans, before you see how any of those battles ends."
+        ),
+        simultaneous=True,
+        merged_waits=True,
+        parallel_battles=True,
+        express=True,
     ),
     Pace.TABLE: PaceRules(
         Message("table"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
-from engine.orders.types import Part, Plan, Play, Slot
+from engine.orders.types import Clause, Part, Plan, Play, Slot
 
 MOST_PLAYERS = 4
 
@@ -12,6 +12,7 @@ MOST_PLAYERS = 4
 class Pace(StrEnum):
     TABLE = "table"
     POSTAL = "postal"
+    EXPRESS = "express"
 
 
 class Phase(StrEnum):
@@ -99,6 +100,10 @@ class Battle(_Mutable):
     def sides(self) -> tuple[str, str]:
         return self.first, self.second
 
+    @property
+    def key(self) -> str:
+        return f"{self.first} {self.second} {self.ground[0]}"
+
     def opponent(self, faction: str) -> str:
         return self.second if faction == self.first else self.first
 
@@ -124,6 +129,16 @@ class Public(_Mutable):
     winners: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class SealedPlan:
+    """At express pace, one plan that a battle may get. With no `plan`, its author is asked then."""
+
+    battle: str
+    condition: tuple[Clause, ...]
+    plan: Plan | None
+    plays: tuple[Play, ...]
+
+
 @dataclass(slots=True)
 class Secrets(_Mutable):
     """What one faction alone knows."""
@@ -137,6 +152,7 @@ class Secrets(_Mutable):
     plan: Plan | None = None
     plan_cards: list[Play] = field(default_factory=list)
     foreseen: int | str | None = None
+    sealed_plans: list[SealedPlan] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -25,6 +25,7 @@ def rule_sections() -> dict[str, str]:
 def rules_about(topic: str) -> list[str]:
     """The paragraphs on a topic, which is a word of a heading, a rule's number, or a name."""
     topic = topic.lower()
+    topic = topic.removesuffix("s") if len(topic) > 4 else topic
     for heading, body in rule_sections().items():
         if topic in heading.lower():
             return paragraphs(body)

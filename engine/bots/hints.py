@@ -2,8 +2,10 @@
 
 from random import Random
 
+from engine.bots.express import at_any_pace
 from engine.bots.steady import steady_orders
-from engine.decisions import order_sets
+from engine.decisions import order_sets, stages
+from engine.decisions.before_battle import fits
 from engine.decisions.planning import battle_of
 from engine.messages import Message, Text, forces, sentences
 from engine.orders import types as orders
@@ -14,7 +16,9 @@ from engine.view import View
 
 def hint(view: View, dice: Random) -> list[tuple[str, Text]]:
     """Each order with its reason. The bot sees only the player's View."""
-    sheet = order_sets.complete(view, order_sets.sort(view, steady_orders(view, dice), {}))
+    sheet = order_sets.complete(
+        view, order_sets.sort(view, at_any_pace(steady_orders)(view, dice), {})
+    )
     chosen = [order for order in order_sets.flat(sheet) if not isinstance(order, orders.Pass)]
     nothing = ("pass", Message("Nothing within your means and reach is worth its cost now."))
     return [(str(order), _why(view, order)) for order in chosen] or [nothing]
@@ -50,8 +54,11 @@ def _why(view: View, order: orders.Order) -> Text:
             return Message("That is the commonest weapon that you have no defense against.")
         case orders.Ask():
             return Message("Knowing the weapon lets you pick the defense that saves your leader.")
+        case orders.If():
+            return Message("Each case meets what prescience shows with the best that you hold.")
         case orders.Plan(dial, leader):
-            battle = battle_of(view)
+            fitting = (b for b in stages.to_plan(view) if fits(view, order.target, b))
+            battle = next(fitting) if stages.is_all_plans(view) else battle_of(view)
             total = dial + (view.pack.strength[leader] if leader else 0)
             left = forces(view.forces_on(view.me, battle.ground) - dial)
             return Message(

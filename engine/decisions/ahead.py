@@ -7,13 +7,15 @@ like any other order, so one that is used looks like one that was sent just then
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.decisions import DECISIONS, conditionals, order_sets
+from engine.decisions import DECISIONS, conditionals, order_sets, plan_sets, stages
 from engine.decisions.base import Sheet
+from engine.decisions.before_battle import fits
+from engine.decisions.planning import battle_of
 from engine.effects import timing_of
 from engine.messages import Message, Text
 from engine.orders.errors import Fault, Illegal, OrderError
 from engine.orders.reader import Reading, Written
-from engine.orders.types import Ahead, If, Move, Order, Pass, Plan, Ship, Slot, When
+from engine.orders.types import Ahead, If, Move, Order, Pass, Plan, Ship, ShowFirst, Slot, When
 from engine.state import Phase
 from engine.traits import Trait
 from engine.view import View
@@ -64,6 +66,8 @@ def phase_of(view: View, slot: Slot, orders: Sequence[Order]) -> Phase:
     cards = [view.pack.market_cards[play.card] for play in order_sets.plays_in(orders)]
     revives = slot is Slot.CARDS and any(timing_of(c).phase is Phase.REVIVAL for c in cards)
     phase = Phase.REVIVAL if revives else _PHASE_OF.get(slot, Phase.BATTLE)
+    if view.setting.pace.express and slot not in (Slot.STORM, Slot.PLAN):
+        return Phase.GAIN_CARDS
     return Phase.GAIN_CARDS if phase is Phase.REVIVAL and view.setting.pace.merged_waits else phase
 
 
@@ -127,7 +131,7 @@ class _IntentBuilder:
             key = slot, due, phase_of(view, slot, orders)
             same = [g for g in self.groups if (g[0], g[1], phase_of(view, g[0], g[2])) == key]
             # Each plan is for a battle of its own, and so is each case of an "if".
-            if same and not (slot is Slot.PLAN and isinstance(order, Plan | If)):
+            if same and not (slot is Slot.PLAN and isinstance(order, Plan | If | ShowFirst)):
                 same[-1][2].extend(orders)
             else:
                 self.groups.append((slot, due, list(orders)))
@@ -166,6 +170,8 @@ def _check_possible(view: View, slot: Slot, order: Order, round: int | None) -> 
 
 def answer(view: View, intents: Sequence[Intent]) -> Answer:
     """Fill the open request's slots from intents. An illegal one is listed in `failures`."""
+    if stages.is_all_plans(view):
+        return _all_plans(view, intents)
     result, sheet = Answer(), dict[Slot, Sequence[Order]]()
     for slot in (slot for slot in DECISIONS if slot in view.slots):
         due = [i for i in intents if i.slot is slot and i.round in (None, view.public.round)]
@@ -179,19 +185,48 @@ def answer(view: View, intents: Sequence[Intent]) -> Answer:
                 order_sets.check(view, {**sheet, **named})
                 sheet |= named
             except Illegal as error:
-                result.failures.append(
-                    Message(
-                        'Your order "{line}" no longer fits. {detail}',
-                        line=str(intent),
-                        detail=error.detail,
-                    )
-                )
+                result.failures.append(_no_longer_fits(intent, error))
             result.spent += [intent] * (intent.round is not None)
             break
     result.sheet = sheet
-    result.whole = (
-        bool(sheet) and not result.failures and set(view.slots) - {Slot.CARDS} <= set(sheet)
+    result.whole = bool(sheet) and not result.failures and is_whole(view, sheet)
+    return result
+
+
+def is_whole(view: View, sheet: Sheet) -> bool:
+    """Whether a sheet leaves out nothing but what most answers do."""
+    if stages.is_all_plans(view):
+        return len(plan_sets.by_battle(view, sheet.get(Slot.PLAN, ()))) == len(stages.to_plan(view))
+    optional = {Slot.CARDS, Slot.FIGHT} if stages.is_whole_turn(view) else {Slot.CARDS}
+    return set(view.slots) - optional <= set(sheet)
+
+
+def _no_longer_fits(intent: Intent, error: Illegal) -> Message:
+    return Message(
+        'Your order "{line}" no longer fits. {detail}', line=str(intent), detail=error.detail
     )
+
+
+def _all_plans(view: View, intents: Sequence[Intent]) -> Answer:
+    """Each battle takes the first plan that is for it, and that no earlier battle has taken."""
+    result, plans = Answer(), list[Order]()
+    due = [i for i in intents if i.slot is Slot.PLAN and i.round in (None, view.public.round)]
+    for battle in stages.to_plan(view):
+        for intent in sorted(due, key=lambda intent: intent.round is None):
+            if not (orders := plan_sets.for_battle(view, battle, intent.orders[0])):
+                continue
+            try:
+                given = plan_sets.merged(view, plans, [*orders, *intent.orders[1:]])
+                order_sets.check(view, {Slot.PLAN: given})
+                plans = given
+            except Illegal as error:
+                result.failures.append(_no_longer_fits(intent, error))
+            if intent.round is not None:
+                result.spent.append(intent)
+                due.remove(intent)
+            break
+    result.sheet = {Slot.PLAN: plans} if plans else {}
+    result.whole = not result.failures and is_whole(view, result.sheet)
     return result
 
 
@@ -199,6 +234,8 @@ def _applying(view: View, intent: Intent) -> Sequence[Order]:
     """An `if` none of whose cases holds leaves the decision to the next intent, or the player."""
 
     def applies(order: Order) -> bool:
+        if isinstance(order, Plan) and Slot.PLAN in view.slots:
+            return fits(view, order.target, battle_of(view))
         if not isinstance(order, If) or order_sets.settles_later(view):
             return True
         return conditionals.chosen(order, conditionals.seen(view, order)) is not None

@@ -32,6 +32,9 @@ class Decision(ABC):
     def asking(self, view: View, explained: bool = True) -> Text:
         return sentences(self.question(view), self.explanation(view) if explained else "")
 
+    def paragraphs(self, view: View, explained: bool = True) -> list[Text]:
+        return [self.asking(view, explained)]
+
     @abstractmethod
     def choices(self, view: View) -> Choices:
         """The legal answers, as plain JSON values."""

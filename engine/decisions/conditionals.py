@@ -97,8 +97,7 @@ def outcomes(view: View, sheet: Sheet) -> Iterator[Sheet]:
     for choice in choices:
         for clause in (clause for branch in choice.branches for clause in branch.condition):
             known[clause.fact] = seen(view, choice)(clause.fact)
-    # Only where rivals stand can change before this seat's turn.
-    unsure = [fact for fact in known if fact.sight is Sight.FORCES]
+    unsure = [fact for fact in known if _may_change(view, fact)]
     if len(unsure) > MOST_FACTS:
         raise Illegal(
             choices[-1],
@@ -108,6 +107,20 @@ def outcomes(view: View, sheet: Sheet) -> Iterator[Sheet]:
     for guess in product((True, False), repeat=len(unsure)):
         truth = known | dict(zip(unsure, guess, strict=True))
         yield _assuming(sheet, truth)
+
+
+def _may_change(view: View, fact: Fact) -> bool:
+    """By post, only where rivals stand can change before this seat's turn."""
+    if view.setting.pace.express and fact.sight is not Sight.FORCES:
+        return fact.sight in (Sight.PURSE, Sight.BATTLE) or fact.name in view.pack.market_cards
+    return fact.sight is Sight.FORCES
+
+
+def cards_hoped_for(view: View, sheet: Sheet) -> list[str]:
+    """The market cards that conditions ask about, and that are not in hand."""
+    clauses = (c for choice in choices_in(sheet) for b in choice.branches for c in b.condition)
+    named = dict.fromkeys(c.fact.name or "" for c in clauses if c.fact.sight is Sight.CARD)
+    return [n for n in named if n in view.pack.market_cards and n not in view.secrets.market_cards]
 
 
 def _assuming(sheet: Sheet, truth: dict[Fact, bool]) -> Sheet:

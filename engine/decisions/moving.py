@@ -267,8 +267,10 @@ def _check_fallbacks(view: View, starts: list[dict[str, int]], leg: Leg) -> None
 
 def sector_note(view: View, place: str, named: Spot) -> list[Text]:
     """Tell a player who named no sector which one the forces will stop in."""
-    return (
-        [Message("The forces stop in {place}.", place=place)]
-        if named.sector is None and place != named.territory
-        else []
-    )
+    if named.sector is not None or place == named.territory:
+        return []
+    if any(each in view.public.spice for each in view.board.ground(place, view.public.storm)):
+        return [
+            Message("The forces stop in {place}, and collect the spice from there.", place=place)
+        ]
+    return [Message("The forces stop in {place}.", place=place)]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.decisions import DECISIONS, conditionals
+from engine.decisions import DECISIONS, conditionals, decisions_for, plan_sets, stages
 from engine.decisions.base import Sheet
+from engine.decisions.express_plans import with_default_plans
 from engine.effects import timing_of
 from engine.messages import Message, Text, listed
 from engine.orders.errors import Illegal, OrderError
@@ -26,6 +27,7 @@ from engine.orders.types import (
     Play,
     Revive,
     Ship,
+    ShowFirst,
     Slot,
     Storm,
     Voice,
@@ -46,6 +48,7 @@ _SLOT_OF_TYPE: dict[type, Slot] = {
     Voice: Slot.VOICE,
     Ask: Slot.ASK,
     Plan: Slot.PLAN,
+    ShowFirst: Slot.PLAN,
 }
 
 
@@ -93,8 +96,11 @@ def plays_in(orders: Iterable[Order]) -> Iterator[Play]:
 
 
 def settles_later(view: View) -> bool:
-    """Whether an `if` is settled only after the moves of the factions that act earlier."""
-    return view.setting.pace.simultaneous and view.public.phase is Phase.MOVEMENT
+    """Whether an `if` is settled only when its turn comes, after the factions that act earlier."""
+    pace, phase = view.setting.pace, view.public.phase
+    return (pace.simultaneous and phase is Phase.MOVEMENT) or (
+        pace.express and phase is not Phase.STORM
+    )
 
 
 def text_of(orders: Iterable[Order]) -> str:
@@ -105,6 +111,15 @@ def text_of(orders: Iterable[Order]) -> str:
     return text.removesuffix("; ").removesuffix("\n")
 
 
+def lines_of(orders: Iterable[Order]) -> list[str]:
+    """Orders for a narrow screen: one a line, and each case of an `if` on a line of its own."""
+    lines: list[str] = []
+    for order in orders:
+        first, *rest = order.branches if isinstance(order, If) else (order,)
+        lines += [str(first), *(f"else {branch}" for branch in rest)]
+    return lines
+
+
 def flat(sheet: Sheet) -> list[Order]:
     return [order for slot in DECISIONS if slot in sheet for order in sheet[slot]]
 
@@ -113,6 +128,8 @@ def open_slots(view: View) -> tuple[Slot, ...]:
     """The slots asked, and others of the same phase, in which only doing nothing is legal."""
     if not view.slots or view.public.phase not in (Phase.GAIN_CARDS, Phase.REVIVAL, Phase.MOVEMENT):
         return view.slots
+    if view.setting.pace.express:
+        return *view.slots, Slot.BUY, Slot.REVIVE, *stages.MARCHING, Slot.CARDS, Slot.FIGHT
     if view.public.phase is Phase.MOVEMENT:
         return Slot.SHIP, Slot.MOVE, Slot.CARDS
     if view.setting.pace.merged_waits:
@@ -145,6 +162,8 @@ def sort(view: View, orders: Sequence[Order], earlier: Sheet) -> dict[Slot, list
         sheet |= {slot: [Pass(slot)] for slot in empty if DECISIONS[slot].nothing}
         if empty and not sheet and not earlier:
             raise _no_pass(passes, empty[0])
+    if view.setting.pace.express and Slot.PLAN in sheet:
+        sheet[Slot.PLAN] = plan_sets.merged(view, earlier.get(Slot.PLAN, ()), sheet[Slot.PLAN])
     return sheet
 
 
@@ -152,7 +171,7 @@ def _sort_choice(view: View, choice: If, sheet: dict[Slot, list[Order]]) -> None
     parts = by_slot(view.pack, choice)
     if not parts or not set(parts) <= set(open_slots(view)):
         raise Illegal(choice, _not_now(view, choice), None)
-    for branch in choice.branches:
+    for branch in choice.branches if not stages.is_all_plans(view) else ():
         sort(view, [order for order in branch.orders if order != Pass()], {})
     if not settles_later(view):
         if conditionals.chosen(choice, conditionals.seen(view, choice)) is None:
@@ -171,7 +190,7 @@ def _check_place(view: View, order: Order, before: Sheet) -> None:
         moves = [move for move in before[Slot.MOVE] if isinstance(move, Move)]
         if order.otherwise or any(m.otherwise or m.origin.territory == territory for m in moves):
             raise Illegal(order, Message("Shipping comes before the move: write it above"), "6.1")
-    if isinstance(order, Play) and order.if_drawn:
+    if isinstance(order, Play) and order.if_drawn and not stages.is_whole_turn(view):
         revives = timing_of(view.pack.market_cards[order.card]).phase is Phase.REVIVAL
         if not revives or Slot.BUY not in open_slots(view):
             raise Illegal(
@@ -204,11 +223,14 @@ def _no_pass(order: Order, slot: Slot) -> Illegal:
 
 def check(view: View, sheet: Sheet) -> list[Text]:
     """Raise `Illegal`, or return what the player should know about a legal sheet."""
-    if not (conditionals.choices_in(sheet) and settles_later(view)):
+    if not (conditionals.choices_in(sheet) and settles_later(view)) or stages.is_all_plans(view):
         return _check_plain(view, sheet)
     # Whether a territory is closed is for the turn itself to tell, so leave the rivals out.
     holdings = {key: replace(each, forces={}) for key, each in view.public.holdings.items()}
     alone = replace(view, public=replace(view.public, holdings=holdings | {view.me: view.mine}))
+    if stages.is_whole_turn(view):
+        hand = view.secrets.market_cards + conditionals.cards_hoped_for(view, sheet)
+        alone = replace(alone, secrets=replace(view.secrets, market_cards=hand))
     for outcome in conditionals.outcomes(view, sheet):
         _check_plain(alone, outcome)
     return []
@@ -216,6 +238,7 @@ def check(view: View, sheet: Sheet) -> list[Text]:
 
 def _check_plain(view: View, sheet: Sheet) -> list[Text]:
     notes: list[Text] = []
+    decisions = decisions_for(view)
     for slot in sorted(sheet, key=_RANK.__getitem__) if len(sheet) > 1 else sheet:
         if orders := sheet[slot]:
             for order in orders:
@@ -223,7 +246,7 @@ def _check_plain(view: View, sheet: Sheet) -> list[Text]:
                     _check_pass(order, slot, orders)
                     break
             else:
-                notes += DECISIONS[slot].check(view, orders, sheet)
+                notes += decisions[slot].check(view, orders, sheet)
     return notes
 
 
@@ -239,13 +262,16 @@ def complete(view: View, sheet: Sheet) -> Sheet:
     defaults: dict[Slot, Sequence[Order]] = {}
     for slot in view.slots:
         if slot not in sheet:
-            defaults[slot] = DECISIONS[slot].default(view)
+            defaults[slot] = decisions_for(view)[slot].default(view)
+    if view.setting.pace.express and Slot.PLAN in sheet:
+        return {Slot.PLAN: with_default_plans(view, sheet[Slot.PLAN])}
     return {**defaults, **sheet} if defaults else sheet
 
 
 def example(view: View) -> list[Order]:
     """A legal answer to the whole request, built from this seat's own position."""
-    return [order for slot in view.slots for order in DECISIONS[slot].example(view)] or [Pass()]
+    decisions = decisions_for(view)
+    return [order for slot in view.slots for order in decisions[slot].example(view)] or [Pass()]
 
 
 def amend(view: View, earlier: Sheet, reading: Reading) -> Amendment:
@@ -290,6 +316,10 @@ def _contains(order: Order | None, part: Order) -> bool:
     if isinstance(order, If):
         inner = (each for branch in order.branches for each in branch.orders)
         return order == part or any(_contains(each, part) for each in inner)
+    if isinstance(order, Plan) and isinstance(part, Plan):  # it may have been given its battle
+        return plan_sets.plain(order) == plan_sets.plain(part) or _contains(order.otherwise, part)
+    if isinstance(order, ShowFirst):
+        return isinstance(part, ShowFirst)
     while order is not None and order is not part:
         order = order.otherwise if isinstance(order, Ship | Move) else None
     return order is part
@@ -322,7 +352,7 @@ def _explained(view: View, earlier: Sheet, reading: Reading, error: Illegal) -> 
     before = [o for o in orders[:at] if isinstance(o, Play) or slot_of(view.pack, o) is not slot]
     legal = [order for order in error.nearest if works(order, before) or works(order, orders[:at])]
     if not legal and slot in view.slots:
-        legal = [order for order in DECISIONS[slot].example(view) if works(order, before)]
+        legal = [order for order in decisions_for(view)[slot].example(view) if works(order, before)]
     suggestions = legal[:6] or (example(view) if view.slots else [])
     return OrderError(
         error.fault, written[at].line, error.detail, map(str, suggestions), error.rule

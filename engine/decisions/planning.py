@@ -5,15 +5,20 @@ from dataclasses import replace
 
 from engine.card_names import with_kind, with_kinds
 from engine.decisions.base import Choices, Decision, Sheet, check_held
-from engine.decisions.before_battle import describe
+from engine.decisions.before_battle import describe, fits
 from engine.effects import timing_of
 from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.grammar import PART_NAMES
-from engine.orders.types import Order, Part, Plan, Slot
+from engine.orders.types import ANY_BATTLE, Order, Part, Plan, ShowFirst, Slot
 from engine.state import Battle
 from engine.traits import Use, kind_text
 from engine.view import View
+
+CARD_WITHOUT_PLAN = Message(
+    "A card for a battle goes on the line below its plan: send both in one reply"
+)
+_NOT_EXPRESS = Message("That is for express pace, and here each plan is asked in its turn")
 
 
 def battle_of(view: View) -> Battle:
@@ -81,18 +86,63 @@ def armed(view: View, battle: Battle, dial: int, leader: str | None) -> Plan:
     return Plan(dial, leader, weapon, max([*defenses, None], key=defense_rank))
 
 
+def leaders_text(view: View, faction: str, territory: str) -> Text:
+    return listed(f"{n} {view.pack.strength[n]}" for n in free_leaders(view, faction, territory))
+
+
+def battle_facts(view: View) -> list[Text]:
+    """What the Voice and prescience mean for the plan that is asked."""
+    battle, parts = battle_of(view), list[Text]()
+    name = view.setting.name(battle.opponent(view.me))
+    for side, (use, kind) in battle.voiced.items():
+        if side == view.me:
+            parts.append(
+                Message("By the Voice, you must use a {kind} weapon if able.", kind=kind_text(kind))
+                if use
+                else Message("By the Voice, you must use no {kind} weapon.", kind=kind_text(kind))
+            )
+        else:
+            parts.append(
+                Message(
+                    "By the Voice, the {faction} must use a {kind} weapon if able.",
+                    faction=name,
+                    kind=kind_text(kind),
+                )
+                if use
+                else Message(
+                    "By the Voice, the {faction} must use no {kind} weapon.",
+                    faction=name,
+                    kind=kind_text(kind),
+                )
+            )
+    if battle.asked and battle.seer != view.me:
+        parts.append(
+            Message(
+                "The {faction} will see your {part} before they plan.",
+                faction=name,
+                part=PART_NAMES[battle.asked],
+            )
+        )
+    elif battle.asked:
+        seen = with_kind(view.pack, view.secrets.foreseen)
+        parts.append(
+            Message(
+                "Prescience shows their {part}: {seen}.",
+                part=PART_NAMES[battle.asked],
+                seen=seen,
+            )
+        )
+    return parts
+
+
 class MakePlan(Decision):
     slot, rule = Slot.PLAN, "7.6"
     title, nothing = Message("Plan"), None
 
     def question(self, view: View) -> Text:
-        battle, strength = battle_of(view), view.pack.strength
-        opponent = battle.opponent(view.me)
-        name = view.setting.name(opponent)
-        mine, theirs = (
-            listed(f"{n} {strength[n]}" for n in free_leaders(view, side, battle.territory))
-            for side in (view.me, opponent)
-        )
+        battle = battle_of(view)
+        sides = (view.me, battle.opponent(view.me))
+        mine, theirs = (leaders_text(view, side, battle.territory) for side in sides)
         tie = Message("you win a tie") if battle.first == view.me else Message("they win a tie")
         parts = [
             Message(
@@ -102,49 +152,7 @@ class MakePlan(Decision):
             ),
             Message("Your leaders: {mine}. Theirs: {theirs}.", mine=mine, theirs=theirs),
         ]
-        for side, (use, kind) in battle.voiced.items():
-            if side == view.me:
-                parts.append(
-                    Message(
-                        "By the Voice, you must use a {kind} weapon if able.", kind=kind_text(kind)
-                    )
-                    if use
-                    else Message(
-                        "By the Voice, you must use no {kind} weapon.", kind=kind_text(kind)
-                    )
-                )
-            else:
-                parts.append(
-                    Message(
-                        "By the Voice, the {faction} must use a {kind} weapon if able.",
-                        faction=name,
-                        kind=kind_text(kind),
-                    )
-                    if use
-                    else Message(
-                        "By the Voice, the {faction} must use no {kind} weapon.",
-                        faction=name,
-                        kind=kind_text(kind),
-                    )
-                )
-        if battle.asked and battle.seer != view.me:
-            parts.append(
-                Message(
-                    "The {faction} will see your {part} before they plan.",
-                    faction=name,
-                    part=PART_NAMES[battle.asked],
-                )
-            )
-        elif battle.asked:
-            seen = with_kind(view.pack, view.secrets.foreseen)
-            parts.append(
-                Message(
-                    "Prescience shows their {part}: {seen}.",
-                    part=PART_NAMES[battle.asked],
-                    seen=seen,
-                )
-            )
-        return sentences(*parts)
+        return sentences(*parts, *battle_facts(view))
 
     def explanation(self, view: View) -> Text:
         return Message(
@@ -187,14 +195,18 @@ class MakePlan(Decision):
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
         plan = orders[0]
         if not isinstance(plan, Plan):
-            reason = Message(
-                "A card for a battle goes on the line below its plan: send both in one reply"
-            )
-            raise Illegal(plan, reason, "4.4")
+            if isinstance(plan, ShowFirst):
+                raise Illegal(plan, _NOT_EXPRESS, None)
+            raise Illegal(plan, CARD_WITHOUT_PLAN, "4.4")
         if len(orders) > 1:
             self.only([order for order in orders if isinstance(order, Plan)])
             check_held(view, orders)
         battle = battle_of(view)
+        if plan.otherwise:
+            raise Illegal(plan, _NOT_EXPRESS, None, replace(plan, otherwise=None))
+        if plan.target is not ANY_BATTLE and not fits(view, plan.target, battle):
+            reason = Message("You are asked to plan {battle}", battle=describe(view, battle))
+            raise Illegal(plan, reason, self.rule)
         most = view.forces_on(view.me, battle.ground)
         if not 0 <= plan.dial <= most:
             reason = Message(

@@ -33,6 +33,13 @@ _AROUND_APPROVAL = re.compile(
     r"|you|can|we|lets|ahead|on|very|just|so|and|now|much|a lot|many|mate|as)\b"
 )
 _MORE = re.compile(r"\s*(?:[,;:+&]|[.)!]\s|\s[-–—]\s|\s(?=(?:plus|and|but|with|also|then)\s))\s*")
+_YES_AND = re.compile(
+    r"\W*(?:yes|yeah|yep|yup|ok|okay|sure|correct|right)\b(?: please| thanks)?[ ,.!;-]*"
+    r"(?:that(?:['’]?s| is) (?:correct|right|fine|it)[a-z ]{0,25}?"
+    r"(?:[,.!;]|(?= (?:but|and)\b))\s*)?"
+    r"(?:(?P<but>but|except|only|just)\b|and\b|plus\b)?[ ,]*",
+    re.IGNORECASE,
+)
 _NONE_OF_THEM = re.compile(
     r"\W*(?:(?:no|nope|nah|sorry)\W+)?(?:(?:none|neither|not any) of (?:those|these|them|the above)"
     r"|neither(?: one)?|not (?:those|these)|none(?=[,.;:!]))\b\W*",
@@ -105,3 +112,11 @@ def options_named(view: View, line: str, options: Sequence[str]) -> list[str]:
         return all(any(n.lower() in order for n in names for order in own) for names in wanted)
 
     return [option for option in options if holds(option)]
+
+
+def after_yes(text: str) -> str | None:
+    """What follows the "yes" in "yes, but with the Shield", as a change or an addition."""
+    found = _YES_AND.match(text)
+    if found is None or not text[found.end() :].strip():
+        return None
+    return ("actually, " if found["but"] else "") + text[found.end() :]

@@ -25,9 +25,9 @@ _NOTHING = (Tag.NOT, Tag.NONE)
 def battle_meanings(view: View, clauses: list[Clause], standing: Sheet) -> Meanings:
     before, found = Meanings(), Meanings()
     if before_battle.is_undecided(view, Slot.VOICE):
-        before_battle.read_voice(view, clauses, before)
+        before_battle.read_voice(view, clauses, before, standing.get(Slot.VOICE, ()))
     if before_battle.is_undecided(view, Slot.ASK):
-        before_battle.read_prescience(view, clauses, before)
+        before_battle.read_prescience(view, clauses, before, standing.get(Slot.ASK, ()))
     if view.me in view.public.choosing:
         before_battle.read_battle_order(view, clauses, found)
     found.add(before.candidates)
@@ -84,6 +84,9 @@ class _PlanDraft:
     unnamed: set[Use] = field(default_factory=set)
     unknown: dict[Use, str] = field(default_factory=dict)
 
+    # Every leader and card in the text. One that cannot be played gives way to one that can.
+    named: set[str] = field(default_factory=set)
+
     def start_from(self, standing: Sheet, clauses: list[Clause]) -> None:
         """A text that lacks the leader or the dial amends the plan that stands, or the example."""
         orders = list(standing.get(Slot.PLAN, ()))
@@ -104,6 +107,9 @@ class _PlanDraft:
 
     def read(self, clauses: list[Clause]) -> list[list[Order]]:
         label: Piece | None = None
+        self.named = {
+            n for c in clauses for p in c.all(Tag.LEADER, Tag.BATTLE_CARD) for n in p.names
+        }
         were_used = [clause.used for clause in clauses]
         for clause in clauses:
             spoken = self.spoken
@@ -178,7 +184,7 @@ class _PlanDraft:
                     Tag.DIAL in (before[0], *after) or before[0] is Tag.FORCES
                 ):
                     self.set_dial(Amount(0), True, replaces)
-                case Tag.NOT if after[0] is Tag.FORCES:
+                case Tag.NOT if after[0] is Tag.FORCES or _spends_none(tags[at + 3 : at + 6]):
                     self.set_dial(Amount(0), True, replaces)
                 case Tag.CARD if before[0] in _NOTHING and "market" not in piece.text.lower():
                     self.cards = {use: [None] if replaces else c for use, c in self.cards.items()}
@@ -203,7 +209,9 @@ class _PlanDraft:
             change = amount.number if after[0] is Tag.MORE else -amount.number
             self.set_dial(Amount(max(0, standing + change)), True, True)
             return
-        if before[0] in (Tag.KEEP, Tag.LEAVE) or (Tag.STAY in after and not clause.unknown_words):
+        if before[0] in (Tag.KEEP, Tag.LEAVE) or (
+            Tag.STAY in after and (self.is_dialled or not clause.unknown_words)
+        ):
             is_open = all(dial.number is None for dial in self.dials)
             if amount.number is not None and (is_open or (self.amends and not self.spoken)):
                 self.set_dial(Amount(None, Tag.ALL, amount.number), False, True)
@@ -224,7 +232,7 @@ class _PlanDraft:
             amount.share is Tag.REST
             or before[0] in (Tag.AGAINST, Tag.MORE)
             or (before[0] is Tag.THEIR and not clause.has(Tag.LEADER, Tag.FORCES))
-            or after[0] is Tag.AGAINST
+            or (after[0] is Tag.AGAINST and before[0] not in (Tag.WITH, Tag.LEADER, Tag.DIAL))
         ):
             return
         is_labelled |= clause.has(Tag.FORCES, Tag.DIAL) and len(clause.all(Tag.AMOUNT)) == 1
@@ -267,6 +275,13 @@ class _PlanDraft:
         own = [*view.setting.factions[view.me].leaders, *view.secrets.battle_cards]
         names = [name for name in piece.names if name in own]
         if set(names) & set(view.mine.dead_leaders) and before[0] is Tag.FOR:
+            return
+        free = free_leaders(view, view.me, self.battle.territory)
+        if (
+            names
+            and not set(names) & {*free, *view.secrets.battle_cards}
+            and self.named & set(free)
+        ):
             return
         if not names and (before[0] is Tag.LEAD or piece.names[0] in view.pack.battle_cards):
             names = list(piece.names[:1])
@@ -323,6 +338,8 @@ class _PlanDraft:
                 self.found.ask(left_over(piece.text))
                 return
         use = cards[names[0]].use
+        if names[0] not in hand and self.named.intersection(held_as(self.view, use)):
+            return
         if is_held_back(clause, piece):
             self.worthless = [name for name in self.worthless if name not in names]
             self.cards = {u: [n for n in held if n not in names] for u, held in self.cards.items()}
@@ -421,6 +438,15 @@ class _PlanDraft:
                 dict.fromkeys(dials), leaders, weapons, defenses
             )
         ]
+
+
+def _spends_none(after_not: list[Tag | None]) -> bool:
+    """ "Not spending any troops", "won't risk anyone"."""
+    return after_not[0] in (Tag.PAY, Tag.DIAL, Tag.SEND, Tag.PLAY) and (
+        after_not[1:3] == [Tag.NONE, Tag.FORCES]
+        or after_not[1:2] == [Tag.FORCES]
+        or (after_not[0] is Tag.DIAL and after_not[1:2] == [Tag.NONE])
+    )
 
 
 def _label(before: list[Tag | None], after: list[Tag | None]) -> Use | None:

@@ -3,7 +3,7 @@
 Each uses up the pieces that it reads, so that they are not taken for parts of a plan too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from engine.interpret.clauses import PARTS, Clause, Mood
 from engine.interpret.meanings import Meanings
 from engine.interpret.tags import Piece, Tag
 from engine.messages import Message
-from engine.orders.types import ANY_BATTLE, Ask, Fight, Part, Pass, Slot, Target, Voice
+from engine.orders.types import ANY_BATTLE, Ask, Fight, Order, Part, Pass, Slot, Spot, Target, Voice
 from engine.state import Battle
 from engine.traits import Use
 from engine.view import View
@@ -63,21 +63,38 @@ def battles_named(view: View, pieces: list[Piece]) -> list[Battle]:
 
 def _aim(view: View, pieces: list[Piece]) -> Target:
     named = battles_named(view, pieces)
-    return target_of(view, named[0]) if len(named) == 1 < len(view.battles) else ANY_BATTLE
+    if not named or len(named) == len(view.battles):
+        return ANY_BATTLE
+    rivals = {battle.opponent(view.me) for battle in named}
+    if named[1:]:
+        return Target(None, Spot(named[0].territory)) if len(rivals) > 1 else Target(rivals.pop())
+    return target_of(view, named[0])
 
 
-def _settled(orders: list[tuple[list[Voice] | list[Ask], bool]], found: Meanings) -> None:
-    """Add orders of one slot. One alone is for every battle; a correction replaces the last."""
+def _settled(
+    orders: list[tuple[list[Voice] | list[Ask], bool]], found: Meanings, stood: Sequence[Order]
+) -> None:
+    """Add orders of one slot. A correction replaces the last.
+
+    One alone is for every battle, unless it names some and so amends what `stood`.
+    """
     kept: list[list[Voice] | list[Ask]] = []
     for choices, corrects in orders:
         same = [each for each in kept if each[0].target == choices[0].target]
         kept = [each for each in kept if each not in same]
         kept.append(choices if corrects or not same else list(dict.fromkeys([*same[0], *choices])))
+    targets = {choices[0].target for choices in kept}
+    others = [o for o in stood if isinstance(o, Voice | Ask) and o.target not in targets]
+    amends = bool(kept and others) and ANY_BATTLE not in targets
+    found.add([others] * amends)
     for choices in kept:
-        found.add([order if kept[1:] else replace(order, target=ANY_BATTLE)] for order in choices)
+        found.add(
+            [order if kept[1:] or amends else replace(order, target=ANY_BATTLE)]
+            for order in choices
+        )
 
 
-def read_voice(view: View, clauses: list[Clause], found: Meanings) -> None:
+def read_voice(view: View, clauses: list[Clause], found: Meanings, stood: Sequence[Order]) -> None:
     meant = [clause for clause in clauses if clause.is_meant]
     has_plan = any(c.has(Tag.DIAL, Tag.LEAD) for c in meant) or (
         any(_own_leaders(view, c) for c in meant)
@@ -126,7 +143,7 @@ def read_voice(view: View, clauses: list[Clause], found: Meanings) -> None:
             elif any(clause.is_meant for clause in heard):
                 found.ask(_WEAPONS_ONLY if names_defense else _NO_COMMAND)
                 found.add([Voice(u, k)] for u in (False, True) for k in view.pack.weapon_kinds)
-    _settled(orders, found)
+    _settled(orders, found, stood)
 
 
 def _voice_target(view: View, clause: Clause, run: list[Piece]) -> Target:
@@ -177,7 +194,9 @@ def _polarity(run: list[Piece], clause: Clause) -> list[bool]:
     return [False, True]
 
 
-def read_prescience(view: View, clauses: list[Clause], found: Meanings) -> None:
+def read_prescience(
+    view: View, clauses: list[Clause], found: Meanings, stood: Sequence[Order]
+) -> None:
     """A part that is asked for outright beats one that is only named."""
     has_plan = any(_own_leaders(view, clause) for clause in clauses if clause.is_meant)
     sentences = [[c for c in each if _may_ask(c, each)] for each in _sentences(clauses)]
@@ -202,7 +221,12 @@ def read_prescience(view: View, clauses: list[Clause], found: Meanings) -> None:
                 _use_up(heard, [piece, *([anchor] if anchor else [])])
                 clause.mood = Mood.ORDER if clause.mood is Mood.WONDER and rank else clause.mood
     best = max((rank for rank, _, _ in asked), default=0)
-    chosen = [(orders, corrects) for rank, orders, corrects in asked if rank == best]
+    aims = {orders[0].target for rank, orders, _ in asked if rank == best}
+    chosen = [
+        (orders, corrects)
+        for rank, orders, corrects in asked
+        if rank == best or orders[0].target not in (ANY_BATTLE, *aims)
+    ]
     # After one change of mind, a further part is no second one.
     _settled(
         [
@@ -210,6 +234,7 @@ def read_prescience(view: View, clauses: list[Clause], found: Meanings) -> None:
             for at, (orders, c) in enumerate(chosen)
         ],
         found,
+        stood,
     )
     for heard in sentences if not asked else ():
         pieces = [piece for clause in heard if clause.is_meant for piece in clause.pieces]

@@ -88,7 +88,8 @@ def clauses_of(view: View, pieces: list[Piece]) -> list[Clause]:
         has_said = False
         for clause in clauses:
             says_no = clause.tags == {Tag.NOT} and clause.opener.tag is not Tag.COLON
-            is_next_order = clause.opener.tag in (Tag.AND, Tag.THEN) and clause.has(*TRAVEL)
+            goes_on = clause.opener.tag in (Tag.AND, Tag.THEN) or clause.has(Tag.THEM)
+            is_next_order = goes_on and clause.has(*TRAVEL)
             corrects &= not (is_next_order and view.public.phase is Phase.MOVEMENT and has_said)
             corrects |= clause.has(Tag.CORRECTION) or says_no
             has_said = corrects and (has_said or _says_what(clause))
@@ -160,6 +161,7 @@ def _starts_anew(view: View, run: list[Piece], ahead: list[Piece]) -> bool:
     if piece.tag is Tag.ME:
         return (
             begun
+            and not (Tag.FORBID in tags and Tag.KIND in [each.tag for each in run])
             and tags[1:2] not in ([Tag.WORD], [Tag.KEEP], [Tag.TO])
             and not (
                 len(run) < 3
@@ -187,7 +189,9 @@ def _starts_anew(view: View, run: list[Piece], ahead: list[Piece]) -> bool:
 
 
 def _has_goal(run: list[Piece]) -> bool:
-    return any(piece.tag is Tag.TO for piece in run[-6:]) or run[0].tag is Tag.SHIP
+    tags = [piece.tag for piece in run]
+    lands = Tag.AT in tags[-3:] and Tag.AMOUNT in tags and bool({Tag.SHIP, Tag.SEND} & {*tags[:2]})
+    return Tag.TO in tags[-6:] or tags[0] is Tag.SHIP or lands
 
 
 def _mood(view: View, pieces: list[Piece]) -> Mood:
@@ -262,7 +266,7 @@ def _mood(view: View, pieces: list[Piece]) -> Mood:
         Tag.STATE in tags
         and verb is None
         and not goes
-        and not {*PARTS, Tag.CORRECTION, Tag.FREE} & set(tags)
+        and not {*PARTS, Tag.CORRECTION, Tag.FREE, Tag.FORBID} & set(tags)
     ):
         return Mood.STATEMENT
     return Mood.ORDER

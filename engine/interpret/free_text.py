@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.decisions import DECISIONS, order_sets
+from engine.decisions import decisions_for, order_sets
 from engine.decisions.base import Sheet
 from engine.interpret.audit import unaccounted
 from engine.interpret.battle import battle_meanings
@@ -83,7 +83,7 @@ def _read(view: View, text: str, standing: Sheet, clauses: list[Clause]) -> Free
     ):
         found = Meanings()  # a "no" or a "hold" in a chat
     if not found:
-        found = _whole_answer(view, clauses, standing)
+        found = whole_answer(view, clauses, standing)
     _add_orders_ahead(view, text, found)
     is_doubted = any(
         clause.has(Tag.UNSURE)
@@ -159,15 +159,19 @@ def _meanings(view: View, clauses: list[Clause], standing: Sheet) -> Meanings:
     return spending_meanings(view, clauses, standing)
 
 
-def _whole_answer(view: View, clauses: list[Clause], standing: Sheet) -> Meanings:
+def whole_answer(view: View, clauses: list[Clause], standing: Sheet) -> Meanings:
     """ "Nothing from me", "go with the default", "scratch that"."""
     found = Meanings()
     for clause in clauses if view.slots else ():
-        if not clause.is_meant or clause.unknown_words > 2 or clause.has(*NAMES):
+        approves = clause.has(Tag.EXAMPLE, Tag.DEFAULT) and clause.has(Tag.YES) and not clauses[2:]
+        is_meant = clause.is_meant or (approves and clause.mood is not Mood.QUESTION)
+        if not is_meant or clause.unknown_words > 2 or clause.has(*NAMES):
             continue
         orders: list[Order] = []
         if clause.has(Tag.DEFAULT) and not clause.has(Tag.NOT):
-            orders = [order for slot in view.slots for order in DECISIONS[slot].default(view)]
+            orders = [
+                order for slot in view.slots for order in decisions_for(view)[slot].default(view)
+            ]
         elif clause.has(Tag.EXAMPLE) and not clause.has(Tag.NOT):
             orders = order_sets.example(view)
         elif (clause.has(Tag.PASS) and clause.unknown_words < 2 and not clause.has(Tag.NOT)) or (

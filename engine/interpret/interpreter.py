@@ -2,17 +2,36 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from engine.decisions import ahead, order_sets
+from engine.decisions import ahead, order_sets, stages
 from engine.decisions.base import Sheet
 from engine.decisions.shipping import landings, places_of
-from engine.interpret.free_text import MENTION, FreeText, is_small_talk, read_free_text
+from engine.interpret.express import read_free_text
+from engine.interpret.free_text import MENTION, FreeText, is_small_talk
 from engine.interpret.meanings import Meaning, check, is_legal, is_open
 from engine.messages import Message, Text
 from engine.orders.errors import Illegal, OrderError
 from engine.orders.reader import Reading, Written
-from engine.orders.types import FREE, Ahead, If, Move, Order, Pass, Plan, Revive, Ship, Slot
+from engine.orders.types import (
+    ANY_BATTLE,
+    FREE,
+    Ahead,
+    Ask,
+    Fight,
+    If,
+    Move,
+    Order,
+    Pass,
+    Plan,
+    Play,
+    Revive,
+    Ship,
+    ShowFirst,
+    Slot,
+    Voice,
+)
 from engine.view import View
 
 LONGEST_TEXT = 8000  # characters; a longer one is read strictly
@@ -118,6 +137,11 @@ def _is_formal(view: View, order: Order) -> bool:
     if isinstance(order, If | Ahead) or (isinstance(order, Ship | Move) and order.otherwise):
         return True
     slot = order_sets.slot_of(view.pack, order)
+    if view.setting.pace.express:
+        is_aimed = isinstance(order, Plan | Voice | Ask | Fight) and order.target != ANY_BATTLE
+        is_special = isinstance(order, ShowFirst) or (isinstance(order, Plan) and order.otherwise)
+        is_hoped = isinstance(order, Play) and order.if_drawn
+        return bool(is_aimed or is_special or is_hoped or (slot and not is_open(view, slot)))
     is_battle = slot in (Slot.FIGHT, Slot.VOICE, Slot.ASK, Slot.PLAN) and bool(view.battles)
     return slot is not None and not is_open(view, slot) and not (is_battle and view.slots)
 
@@ -127,8 +151,9 @@ def _is_same(view: View, one: Sequence[Order], other: Sequence[Order]) -> bool:
 
     def key(orders: Sequence[Order]) -> list[str]:
         held = dict(view.mine.forces)
-        for landing in landings(view, orders)[:1]:
-            held[landing.place] = held.get(landing.place, 0) + landing.forces
+        with suppress(Illegal):  # at express pace, it may count on what it has yet to get
+            for landing in landings(view, orders)[:1]:
+                held[landing.place] = held.get(landing.place, 0) + landing.forces
         return sorted(
             str(_counted(view, held, order)) for order in orders if not isinstance(order, Pass)
         )
@@ -157,7 +182,9 @@ def _after_error(view: View, text: str, standing: Sheet, error: OrderError) -> I
             free_lines.append(line)
     rest = "\n".join(free_lines)
     rounds = {int(number) for number in _ROUND.findall(rest)} - {view.public.round}
-    if len(text) > LONGEST_TEXT or _FORMAL.search(rest) or rounds or not rest.strip():
+    has_cases = stages.is_all_plans(view) and not re.search(r"(?i)\bplan\b", rest)
+    is_formal = _FORMAL.search(rest) and not has_cases
+    if len(text) > LONGEST_TEXT or is_formal or rounds or not rest.strip():
         return _with_line_mended(view, standing, text, error)
     # A move may depend on a shipment that has yet to be interpreted.
     alone = Reading([each for each in formal if not isinstance(each.order, Move | If)])

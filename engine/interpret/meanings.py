@@ -63,6 +63,12 @@ def battles_in_order(view: View, orders: Sequence[Order]) -> list[Battle]:
 def check(view: View, standing: Sheet, orders: Sequence[Order]) -> None:
     """Raise `Illegal`. An order for a decision to come is checked as if it were asked now."""
     checkpoint()
+    if view.setting.pace.express:
+        due = [
+            o for o in orders if (s := order_sets.slot_of(view.pack, o)) is None or is_open(view, s)
+        ]
+        order_sets.check(view, {**standing, **order_sets.sort(view, due, standing)})
+        return
     now: list[Order] = []
     later: dict[tuple[Phase, int], list[Order]] = {}
     plans = 0

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from engine.interpret.clauses import PARTS, Clause
 from engine.interpret.tags import NAMES, TRAVEL, Tag
-from engine.orders.types import Ask, Buy, Move, Order, Pass, Revive, Ship, Storm, Voice
+from engine.orders.types import Ask, Buy, Move, Order, Pass, Plan, Play, Revive, Ship, Storm, Voice
 
 # The words that mark each kind of order, and the other pieces that it may be made of.
 _MARKS: dict[type[Order], tuple[set[Tag], set[Tag]]] = {
@@ -33,6 +33,8 @@ _MOST_SPARE_NUMBERS = 3
 def is_prose(clauses: Sequence[Clause], lines: Sequence[str], orders: Sequence[Order]) -> bool:
     """`lines` are those that gave the orders, and `clauses` all those of their sentences."""
     kinds = {type(order) for order in orders}
+    if kinds <= {Plan, Play} and _has(clauses, Tag.UNCHANGED, Tag.CORRECTION):
+        return False
     if all(_TELLS_THE_READER.match(line) for line in lines) and Voice not in kinds:
         return True
     if all(line[-1] == ":" or _LIST.search(line) or _MENTIONS.search(line[:500]) for line in lines):

@@ -1,6 +1,7 @@
 """Settle the tag of a word that has several senses, by the words around it."""
 
 from engine.interpret.tags import BREAKS, NAMES, TRAVEL, Amount, Piece, Tag
+from engine.orders.types import Slot
 from engine.state import Phase
 from engine.traits import Trait, Use
 from engine.view import View
@@ -316,6 +317,22 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             row.drop(at + 2)  # "how is he protecting his leader?"
         case Tag.WORD if piece.text.lower() in _JUNK and view.public.phase is Phase.BATTLE:
             _name_worthless_cards(view, row, at)
+        case Tag.SHIP if piece.text.lower() == "add" and view.public.phase is Phase.BATTLE:
+            piece.tag = Tag.PLAY
+        case Tag.WITH if before.tag is Tag.ME and after.tag in BREAKS and Slot.ASK in view.slots:
+            piece.tag = Tag.WEAPON  # "what he is going to stab me with"
+        case Tag.FROM if before.tag is Tag.SPICE and _has_spice(view, row, at + 1):
+            piece.tag = Tag.TO  # "fetch the spice from Old Gap"
+        case Tag.OTHERS if piece.text.lower() == "whoever" and Slot.REVIVE in view.slots:
+            row.drop(at)
+        case Tag.LEADER if cards := _cards_named_alike(view, row, at):
+            piece.tag, piece.names = Tag.MARKET_CARD, cards
+        case Tag.COMPEL if after.tag is Tag.FORBID:
+            row.drop(at)  # "I must forbid poison"
+        case Tag.IF if (
+            piece.text.lower() == "otherwise" and after.tag in BREAKS and before.tag not in BREAKS
+        ):
+            row.drop(at)  # "staying put otherwise"
         case Tag.KEEP if _is_kept_to_defend(row, at):
             piece.tag = Tag.PLAY
         case Tag.AMOUNT if piece.text.lower() == "both" and row.tags(at + 1, 3) == _MY_CARDS:
@@ -400,7 +417,27 @@ def _is_kept_to_defend(row: Row, at: int) -> bool:
     """ "Keep a Snooper for protection" plays it."""
     ahead = [tag for tag in row.tags(at + 1, 5) if tag not in (Tag.ONE, Tag.MY, Tag.FILLER)]
     is_for = ahead[1:2] in ([Tag.FOR], [Tag.BECAUSE], [Tag.TO])
-    return ahead[:1] == [Tag.BATTLE_CARD] and is_for and ahead[2:3] == [Tag.DEFENSE]
+    is_on_him = ahead[1:2] in ([Tag.VIA], [Tag.WITH], [Tag.AT]) and ahead[2:3] in (
+        [Tag.OTHERS],
+        [Tag.THEIR],
+    )
+    is_handy = any(row[at + n].text.lower() in ("handy", "ready", "up") for n in range(2, 5))
+    defends = is_for and ahead[2:3] == [Tag.DEFENSE]
+    return ahead[:1] == [Tag.BATTLE_CARD] and (defends or is_on_him or is_handy)
+
+
+def _has_spice(view: View, row: Row, at: int) -> bool:
+    place = row[at + (row[at].tag is Tag.FILLER)]
+    rich = {view.board.territory_of[each] for each in view.public.spice}
+    return place.tag is Tag.PLACE and not rich.isdisjoint(place.names)
+
+
+def _cards_named_alike(view: View, row: Row, at: int) -> tuple[str, ...]:
+    """Beside another leader, "the doctor" is a card in hand that has that word in its name."""
+    word = row[at].text.lower()
+    cards = tuple(name for name in view.secrets.market_cards if word in name.lower().split())
+    others = (each for each in row.pieces if each.tag is Tag.LEADER and each.names != row[at].names)
+    return cards[:1] if cards and any(others) else ()
 
 
 def _has_count(row: Row, at: int) -> bool:

@@ -21,6 +21,7 @@ from engine.orders.types import (
     Play,
     Revive,
     Ship,
+    ShowFirst,
     Slot,
     Spot,
     Storm,
@@ -73,6 +74,8 @@ class PlanParts:
 
     opens: bool
     parts: dict[str, int | str | None]
+    target: Target = ANY_BATTLE
+    otherwise: "PlanParts | None" = None
 
     def __str__(self) -> str:
         parts = (f"no {k}" if v is None else f"{k} {v}" for k, v in self.parts.items())
@@ -256,8 +259,10 @@ class Grammar:
             )
         return Voice(not {"no", "not", "dont"}.intersection(command), kind, target)
 
-    def read_ask(self, rest: Words) -> Ask:
+    def read_ask(self, rest: Words) -> Ask | ShowFirst:
         question, target = self._split_target(rest)
+        if question == ("first",):
+            return ShowFirst(target)
         question = _trim(question, "for", "about", "their", "ask")
         if len(question) != 1 or question[0] not in PARTS:
             raise Unreadable
@@ -297,8 +302,14 @@ class Grammar:
                 assert_never(target)
 
     def plan(self, words: Words) -> PlanParts:
+        words, fallback = _split(words, "else")
+        if fallback is not None and _trim(fallback, ",")[:1] != ("plan",):
+            raise Unreadable(Message('After a plan, "else" takes another plan, written in full.'))
         opens = words[0] == "plan"
-        rest = _trim(words[opens:], *_JOINS)
+        rest, target = _trim(words[opens:], *_JOINS), ANY_BATTLE
+        if opens and rest[:1] in (("in",), ("against",)):
+            named, _ = _split(rest, *PARTS)
+            rest, target = rest[len(named) :], self.target(named)
         parts: dict[str, int | str | None] = {}
         while rest:
             if rest[0] == "no" and rest[1:2] and rest[1] in (*PARTS[:3], "traitor"):
@@ -318,4 +329,6 @@ class Grammar:
             else:
                 parts[part] = None if value in _NOTHING else self.name(names, value)
             rest = _trim(rest, *_JOINS)
-        return PlanParts(opens, parts)
+        return PlanParts(
+            opens, parts, target, self.plan(_trim(fallback, ",")) if fallback else None
+        )

@@ -20,7 +20,7 @@ from engine.orders.words import words_of
 ReadPlain = Callable[[str], list[Order]]
 
 _MOST_LINES = 30
-_MOST_BRANCHES = 6
+_MOST_BRANCHES = 8
 _LONGEST = 1500
 _AFTER_VERB = 240  # characters that show whether a verb begins an order
 _TOO_LONG = Message("This block is too long to be one order. Split it, with an empty line between.")

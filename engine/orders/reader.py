@@ -272,36 +272,46 @@ def _candidates(names: Vocabulary, words: Words, meant: dict[Words, str]) -> lis
 
 def _join_plans(statements: list[tuple[Statement, str]]) -> list[Written]:
     """Gather a plan's parts from the lines that they are spread over."""
-    joined: list[tuple[Order | dict[str, Any], list[str]]] = []
-    plan: tuple[dict[str, Any], list[str]] | None = None
+    joined: list[tuple[Order | list[PlanParts], list[str]]] = []
+    plan: tuple[list[PlanParts], list[str]] | None = None
     for statement, line in statements:
         if not isinstance(statement, PlanParts):
             joined.append((statement, [line]))
             plan = plan if isinstance(statement, Play) else None
             continue
         if plan is None or statement.opens:
-            plan = ({}, [])
+            plan = ([], [])
             joined.append(plan)
-        if twice := plan[0].keys() & statement.parts.keys():
-            message = Message(
-                "A plan has one {part}, and this one names two.", part=PART_NAMES[min(twice)]
-            )
-            raise OrderError(Fault.UNREADABLE, line, message)
-        plan[0].update(statement.parts)
+        plan[0].append(statement)
         plan[1].append(line)
     return [
-        Written(_plan(order, lines) if isinstance(order, dict) else order, "\n".join(lines))
+        Written(_plan(order, lines) if isinstance(order, list) else order, "\n".join(lines))
         for order, lines in joined
     ]
 
 
-def _plan(parts: dict[str, Any], lines: list[str]) -> Plan:
+def _plan(pieces: list[PlanParts], lines: list[str]) -> Plan:
+    """The pieces that follow an `else` belong to its plan."""
+    parts: dict[str, Any] = {}
+    otherwise = None
+    for at, piece in enumerate(pieces):
+        if twice := parts.keys() & piece.parts.keys():
+            message = Message(
+                "A plan has one {part}, and this one names two.", part=PART_NAMES[min(twice)]
+            )
+            raise OrderError(Fault.UNREADABLE, lines[at], message)
+        parts |= piece.parts
+        if piece.otherwise:
+            otherwise = _plan([piece.otherwise, *pieces[at + 1 :]], lines[at:])
+            break
     plan = Plan(
         parts.get("dial", 0),
         parts.get("leader"),
         parts.get("weapon"),
         parts.get("defense"),
-        reveal_traitor="traitor" not in parts,
+        "traitor" not in parts,
+        pieces[0].target,
+        otherwise,
     )
     if "dial" not in parts:
         message = Message(

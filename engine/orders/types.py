@@ -154,11 +154,15 @@ class Ask:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """At express pace, `otherwise` is for when an earlier battle has spoilt this plan."""
+
     dial: int
     leader: str | None = None
     weapon: str | None = None
     defense: str | None = None
     reveal_traitor: bool = True
+    target: Target = ANY_BATTLE
+    otherwise: "Plan | None" = None
 
     def part(self, part: Part) -> int | str | None:
         value: int | str | None = getattr(self, part)
@@ -167,7 +171,20 @@ class Plan:
     def __str__(self) -> str:
         named = (Part.DIAL, Part.LEADER, Part.WEAPON, Part.DEFENSE)
         parts = [f"{part} {self.part(part)}" for part in named if self.part(part) is not None]
-        return "plan " + ", ".join(parts + ([] if self.reveal_traitor else ["no traitor"]))
+        parts += [] if self.reveal_traitor else ["no traitor"]
+        battle = self.target.text(" against ")
+        text = f"plan{battle}{',' * bool(battle)} {', '.join(parts)}"
+        return f"{text} else {self.otherwise}" if self.otherwise else text
+
+
+@dataclass(frozen=True, slots=True)
+class ShowFirst:
+    """At express pace, a seer's wish to plan only after prescience has shown its part."""
+
+    target: Target = ANY_BATTLE
+
+    def __str__(self) -> str:
+        return f"ask first{self.target.text(' against ')}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -306,6 +323,7 @@ Order = (
     | Voice
     | Ask
     | Plan
+    | ShowFirst
     | Play
     | Pass
     | If

@@ -9,6 +9,8 @@ from typing import Protocol
 from engine.phases import (
     battle,
     collection,
+    express_battles,
+    express_turn,
     gain_cards,
     movement,
     revival,
@@ -45,6 +47,12 @@ RESOLVE: dict[Phase, Resolve] = {
     Phase.REVIVAL: revival.resolve,
     Phase.MOVEMENT: movement.resolve,
     Phase.BATTLE: battle.resolve,
+}
+# At express pace, the wait for gaining cards carries the round on as far as the battle plans.
+EXPRESS_BEGIN = BEGIN | {Phase.GAIN_CARDS: express_turn.begin}
+EXPRESS_RESOLVE = RESOLVE | {
+    Phase.GAIN_CARDS: express_turn.resolve,
+    Phase.BATTLE: express_battles.resolve,
 }
 _NEXT = dict(zip(Phase, list(Phase)[1:], strict=False))
 

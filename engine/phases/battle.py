@@ -65,7 +65,7 @@ def ask(table: Table) -> None:
     elif battles[0].first in choosing:
         table.ask(battles[0].first, [Slot.FIGHT])
     else:
-        _start(table, battles[0])
+        start(table, battles[0])
         for faction, slot in battles[0].undecided[:1]:
             table.ask(faction, [slot])
         if not battles[0].undecided:
@@ -97,7 +97,7 @@ def _ask_in_parallel(table: Table) -> None:
         ready.sort(key=lambda battle: -left.count(battle.first) - left.count(battle.second))
     for battle in ready:
         if not _must_wait(public.battles, battle):
-            _start(table, battle)
+            start(table, battle)
             _ask_for_plans(table, battle)
 
 
@@ -116,7 +116,7 @@ def _blocks(begun: Battle, battle: Battle) -> bool:
     return bool(shared) and not (begun.planned and shared == {begun.seer} == {battle.seer})
 
 
-def _start(table: Table, battle: Battle) -> None:
+def start(table: Table, battle: Battle) -> None:
     if not battle.begun:
         battle.begun = True
         sides = {side: table.forces_on(side, battle.ground) for side in battle.sides}
@@ -147,7 +147,7 @@ def resolve(table: Table, sealed: Sealed) -> None:
             for battle in battles_for(view, slot) if slot in sheet else ():
                 battle.undecided.remove((faction, slot))
                 uses = [order for order in sheet[slot] if isinstance(order, (Voice, Ask))]
-                _use_ability(table, battle, faction, aimed_at(view, uses, battle))
+                use_ability(table, battle, faction, aimed_at(view, uses, battle))
         if Slot.FIGHT in sheet:
             chosen = iter(PickBattles().ordered(view, sheet[Slot.FIGHT]))
             public.battles = [next(chosen) if b.first == faction else b for b in public.battles]
@@ -171,7 +171,7 @@ def resolve(table: Table, sealed: Sealed) -> None:
     ask(table)
 
 
-def _use_ability(table: Table, battle: Battle, faction: str, order: Voice | Ask | None) -> None:
+def use_ability(table: Table, battle: Battle, faction: str, order: Voice | Ask | None) -> None:
     opponent = battle.opponent(faction)
     facts = {"faction": faction, "opponent": opponent, "territory": battle.territory}
     if isinstance(order, Voice):  # rule 7.5

@@ -12,12 +12,16 @@ from engine.phases import revival, setup
 from engine.table import Sealed, Table
 
 
-def begin(table: Table) -> None:
+def fill_hands(table: Table) -> None:
     """Everyone draws battle cards up to a full hand (rule 4.1)."""
     for faction in table.public.turn_order:
         hand = table.secrets[faction].battle_cards
         if (missing := table.pack.rules.battle_hand - len(hand)) > 0:
             table.deal("battle", faction, missing)
+
+
+def begin(table: Table) -> None:
+    fill_hands(table)
     setup.ask_for_traitors(table)
     table.public.yet_to_act = list(table.public.turn_order)
     table.ask_in_turn(partial(_slots, table))

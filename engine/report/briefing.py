@@ -1,17 +1,17 @@
 """Describe a View to its player: the position, their secrets, and what they must decide."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.card_names import with_kind, with_kinds
-from engine.decisions import DECISIONS, order_sets
+from engine.decisions import DECISIONS, decisions_for, order_sets, plan_sets, stages
 from engine.decisions.base import Sheet
 from engine.decisions.cards import describe
 from engine.decisions.planning import battle_of
 from engine.decisions.shipping import closed_territories
 from engine.decisions.spending import market_cards
 from engine.messages import Message, Text, forces, listed, sentences
-from engine.orders.types import Pass, Slot
+from engine.orders.types import Order, Pass, Slot
 from engine.report.news import against, the_faction, troops
 from engine.state import Phase
 from engine.traits import Terrain, Trait
@@ -99,15 +99,25 @@ class Standing:
 def task(view: View) -> Text:
     """What the player must decide, in a few words for a heading."""
     names = _TASKS if view.has(Trait.SHIPS) else _TASKS | {Slot.SHIP: Message("deploy")}
-    tasks = [names[slot] for slot in view.slots if slot in names]
+    unsaid = stages.PREPARING if stages.is_whole_turn(view) else ()
+    tasks = [names[slot] for slot in view.slots if slot in names and slot not in unsaid]
     if Slot.PLAN in view.slots:
-        tasks.append(Message("plan the battle in {place}", place=battle_of(view).territory))
+        battles = stages.to_plan(view) if stages.is_all_plans(view) else [battle_of(view)]
+        tasks.append(
+            Message(
+                "plan the battle in {place}",
+                "plan {count} battles",
+                place=battles[0].territory,
+                count=len(battles),
+            )
+        )
     return listed(tasks, empty=Message("play cards or pass"))
 
 
 def questions(view: View, known: Collection[str] = ()) -> list[Text]:
     """What is asked. The slots that are `known` come without their explanation."""
-    asked = [DECISIONS[slot].asking(view, slot not in known) for slot in view.slots]
+    decisions = decisions_for(view)
+    asked = [text for s in view.slots for text in decisions[s].paragraphs(view, s not in known)]
     return [text for text in (*asked, place_in_turn(view)) if text]
 
 
@@ -127,10 +137,11 @@ def place_in_turn(view: View) -> Text:
 def defaults(view: View, sheet: Sheet | None = None) -> Text:
     """What happens if the player sends nothing, as a verb phrase whose subject is "you"."""
     whole = order_sets.complete(view, sheet or {})
+    unsaid = (Slot.CARDS, Slot.FIGHT) if stages.is_whole_turn(view) else (Slot.CARDS,)
     said = [
         DECISIONS[slot].nothing
         for slot, orders in whole.items()
-        if isinstance(orders[0], Pass) and (slot is not Slot.CARDS or len(view.slots) == 1)
+        if isinstance(orders[0], Pass) and (slot not in unsaid or len(view.slots) == 1)
     ]
     given = [
         f'"{order_sets.text_of(each)}"' for each in whole.values() if not isinstance(each[0], Pass)
@@ -146,13 +157,28 @@ def sheet_lines(view: View, sheet: Sheet) -> list[tuple[Text, Text]]:
     for slot, orders in sorted(
         order_sets.complete(view, sheet).items(), key=lambda item: list(DECISIONS).index(item[0])
     ):
-        decision, passes = DECISIONS[slot], isinstance(orders[0], Pass)
+        decision, passes = decisions_for(view)[slot], isinstance(orders[0], Pass)
         if passes and (slot not in view.slots or not decision.question(view)):
+            continue
+        if slot is Slot.PLAN and stages.is_all_plans(view):
+            lines += _plan_lines(view, sheet.get(slot, ()), orders)
             continue
         text = (passes and decision.nothing) or order_sets.text_of(orders).replace("\n", "; ")
         if slot not in sheet:
             text = Message("{orders} (the default)", orders=text)
         lines.append((decision.title, text))
+    return lines
+
+
+def _plan_lines(
+    view: View, given: Sequence[Order], whole: Sequence[Order]
+) -> list[tuple[Text, Text]]:
+    planned = [each.battle for each in plan_sets.by_battle(view, given)]
+    lines: list[tuple[Text, Text]] = []
+    for battle, orders in plan_sets.by_battle(view, whole):
+        text: Text = order_sets.text_of(orders).replace("\n", "; ")
+        text = text if battle in planned else Message("{orders} (the default)", orders=text)
+        lines.append((DECISIONS[Slot.PLAN].title, text))
     return lines
 
 
@@ -233,6 +259,7 @@ def _destination(view: View, place: str) -> Message:
     if place in view.public.spice:
         facts.insert(0, Message("{amount} spice", amount=view.public.spice[place]))
     exposed = board.terrain(place) is Terrain.SAND and not view.has(Trait.SURVIVES_STORM)
+    exposed &= view.public.round < view.pack.rules.rounds
     if exposed and board.sector_of[place] in storm_path(view):
         facts.append(Message("in the storm's path"))
     return Message("{place} ({facts:comma})", place=place, facts=facts or [Message("empty")])
@@ -273,7 +300,7 @@ def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text
         for n in held.traitors
     ]
     battle = [with_kind(pack, name) for name in held.battle_cards]
-    market = [
+    market: list[Text] = [
         Message("{card} ({kind})", card=name, kind=describe(pack.market_cards[name]))
         for name in held.market_cards
     ]

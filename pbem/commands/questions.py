@@ -4,7 +4,7 @@ import re
 
 _QUESTION = re.compile(
     r"[^.!?\n]*\w ?\?"
-    r"|(?:^|(?<=[.!,] ))\W*(?:(?:btw|also|and|so) )?"
+    r"|(?:^|(?<=[.!,] ))\W*(?:(?:btw|also|and|so|quick q|wait) )?"
     r"(?:(?:what|how|why|who|where|which)"
     r"(?:['’]?s| is| are| do| does| can| many| much| happens| wins)"
     r"|(?:can|could|do|should) i|is there|is it)\b[^.!?\n]*",

@@ -104,7 +104,11 @@ RULES = Command(
     Message("Sends the rules on that topic."),
     plain=(
         r"how (?:does|do) (?:the |a )?(\w+(?: \w+)?) work|what does (?:the |a )?(\w+(?: \w+)?) do",
-        r"what are the rules (?:for|on|about) (?:the )?(\w+(?: \w+)?)",))
+        r"what are the rules (?:for|on|about) (?:the )?(\w+(?: \w+)?)",
+        r"rules? (\w+(?: \w+)?)",),
+    cues=(
+        r"(?:(?:send|show|give|tell) me|explain|what (?:do )?)(?: ?the)? rules? (?:say )?"
+        r"(?:on|about|for) (?:the |an? )?(\w+)",))
 HINT = Command(
     "hint", _asking("hint"), Needs.SEAT, ("hint",),
     Message("Shows what a bot would do, if the game allows it."),
@@ -117,7 +121,8 @@ HINT = Command(
         r"(?= ?[?,]|$| (?:on|for|here|please))",
         r"(?:give me|I need|I could use|I'?d like|(?:can|could|may) I (?:get|have))"
         r" (?:an?|some) (?:hint|tip|advice|suggestion)s?",
-        r"what (?:would|do) you (?:do|play|suggest|recommend|advise)(?= ?[?,]|$| here)",
+        r"what (?:would|do) you (?:do|play|suggest|recommend|advise)"
+        r"(?= ?[?,]|$| here| now| in my| me\b)",
         r"what should I (?:do|play|pick|choose)(?= ?[?,]|$| here| now)",
         r"what(?:'?s| is) (?:my|the|a) (?:best|good) (?:move|play|option)",))
 CANCEL = Command(
@@ -272,7 +277,9 @@ NAME = Command(
         r"|(?:put me down|list me) as)"
         r" (?!(?:crazy|mad|paranoid|cautious|stupid|later|back|maybe|out|a|an|old|when|if|on|at)\b)"
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"
-        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)|$))",))
+        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)|$))",
+        r"I(?:'?m| am) (?!(?:in|game|back|away|off|out|done|here|fine|ok|new|ready|broke|busy)\b)"
+        r"([^\W\d][\w'-]*)(?=,? (?:btw|by the way)\b)",))
 ADD_ADDRESS = Command(
     "add address", rf"add address:? {_ADDRESS}", Needs.TOKEN, ("add address ann@work.example",),
     Message("Lets you write from there too."))

@@ -51,7 +51,7 @@ def asked(match: Match, request: Request, zone: str) -> dict[str, Any]:
         "task": briefing.task(view),
         "due": due(match, request, zone),
         "ahead": briefing.sheet_lines(view, sheet) if sheet and not request.answered_at else None,
-        "example": [str(order) for order in example],
+        "example": order_sets.lines_of(example),
         "example_is_default": not sheet
         and example == order_sets.flat(order_sets.complete(view, {})),
         "several": len(set(view.slots) - {Slot.CARDS}) > 1,

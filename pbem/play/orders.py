@@ -122,7 +122,7 @@ def _fill_from_standing(match: Match, tenure: Tenure, given: list[Intent], stamp
         )
     except (OrderError, Refusal):
         return False
-    if set(match.view(tenure.seat).slots) - {Slot.CARDS} - set(request.orders):
+    if not ahead.is_whole(match.view(tenure.seat), sealed_sheet(match, request)):
         request.answered_at = answered_at
     deadlines.reconsider(match)
     return request.answered_at is not None

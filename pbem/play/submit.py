@@ -5,14 +5,14 @@ from engine.card_names import with_kind
 from engine.decisions import order_sets
 from engine.interpret import Interpretation, Orders, Question, Talk, interpret
 from engine.messages import Message, Text, sentences
-from engine.orders.types import Plan
+from engine.orders.types import Plan, Slot
 from pbem.commands import deals, splitting, table
 from pbem.commands.splitting import Typed
 from pbem.errors import Refusal
 from pbem.games import notify
 from pbem.games.match import Match
 from pbem.mailqueue import outbox
-from pbem.play import company, orders, orders_ahead, receipts
+from pbem.play import company, orders, orders_ahead, receipts, references
 from pbem.play.orders import Stamp
 from pbem.play.receipts import Receipt, Result
 from pbem.store.models import Tenure
@@ -25,18 +25,19 @@ def submit(
     stamp: Stamp,
     afresh: bool = False,
     strict: bool = False,
+    offer: str | None = None,
 ) -> Receipt:
     """Take the text's orders, all or none, and do its `cancel`, `wait` and `go`.
 
     With `afresh`, the orders replace all earlier ones, and not only those of their slots.
-    Unless `strict`, they may be in the player's own words.
+    Unless `strict`, they may be in the player's own words, and may amend the order on `offer`.
     The caller holds the game's lock. What could not be done is told in the receipt.
     """
     request, receipt = match.request(tenure.seat), Receipt()
     untouched = request is not None and orders.is_untouched(request)
     try:
         afresh |= typed.has(table.CANCEL)
-        found = read(match, tenure, typed.rest, afresh, strict)
+        found = read(match, tenure, typed.rest, afresh, strict, offer)
         if isinstance(found, Question):
             orders.check_in_time(match, tenure.seat, stamp)
             receipt.result, receipt.question, receipt.error = Result.ASKED, found, found.error
@@ -54,7 +55,12 @@ def submit(
 
 
 def read(
-    match: Match, tenure: Tenure, text: str, afresh: bool, strict: bool = False
+    match: Match,
+    tenure: Tenure,
+    text: str,
+    afresh: bool,
+    strict: bool = False,
+    offer: str | None = None,
 ) -> Interpretation:
     """What a text would be taken for. Nothing is changed. Raises `OrderError` only if `strict`."""
     view, request = match.view(tenure.seat), match.request(tenure.seat)
@@ -62,7 +68,13 @@ def read(
         reading = order_sets.read(view, text)
         return Orders(reading) if reading.written else Talk(reading.talk)
     standing = orders.sealed_sheet(match, request) if request and not afresh else {}
-    found = interpret(view, text, standing)
+    if Slot.PLAN in view.slots and Slot.PLAN not in standing:
+        text = references.with_last_plan(match, view.me, text)
+    found = (
+        references.beside_offer(view, text, standing, offer)
+        if offer
+        else interpret(view, text, standing)
+    )
     if isinstance(found, Question) and found.error and found.error.is_example:
         # The example is not what the player meant, so a "yes" must not order it.
         return Question(found.why, [], found.error)

@@ -8,22 +8,23 @@ from random import Random
 from typing import Any
 
 from engine import Game, Options, OrderError, Pace, bots, default_pack
+from engine.bots.express import at_any_pace
 from engine.bots.search import search_orders
 from engine.decisions import order_sets
 from engine.events import Event, Kind
 from engine.game import Turn
-from engine.orders.types import Order, Slot
+from engine.orders.types import Ask, Order, Part, Slot
 from engine.pack import Pack
-from engine.phases import BEGIN
+from engine.phases import BEGIN, EXPRESS_BEGIN, express_battles
 from engine.position import read_position
 from engine.setting import Setting
 from engine.state import State
 from engine.table import Table
 
 # The smallest budget: every candidate is still played out once.
-BOTS = {**bots.BOTS, "search": partial(search_orders, playouts=1)}
+BOTS = {**bots.BOTS, "search": at_any_pace(partial(search_orders, playouts=1))}
 FACTIONS = ("atreides", "harkonnen", "fremen", "imperium")
-# Two, three and four players, and double factions, at both paces.
+# Two, three and four players, and double factions, at every pace.
 LINE_UPS = [
     Options(factions, pace, doubled=doubled)
     for factions, doubled in [
@@ -103,8 +104,13 @@ def twin(game: Game, seat: str | None, number: int = 0) -> Game:
         secrets.hands_seen = {key: [] for key in secrets.hands_seen}
         if secrets.next_storm is not None:
             secrets.next_storm = (secrets.next_storm + 1) % (setting.pack.longest_storm + 1)
+    for secrets in rivals.values():
+        secrets.sealed_plans = [replace(each, plan=None) for each in secrets.sealed_plans]
     for battle in state.public.battles:
-        for key in rivals.keys() & battle.planned:
+        for key in (key for key in battle.planned if key in rivals and rivals[key].plan):
+            if setting.pace.express:
+                rivals[key].plan = replace(rivals[key].plan, reveal_traitor=False, dial=99)
+                continue
             sealed = rivals[key].plan
             _plan_anew(other, key, dice)
             if battle.asked and battle.seer == seat:
@@ -133,7 +139,11 @@ def game_at(phase: str, pace: Pace, top: str = "", **factions: str) -> Game:
     table = Table(setting, written.state, written.seed)
     table.fixed_roll = written.fixed_roll
     game = Game(table)
-    BEGIN[table.public.phase](table)
+    if pace is Pace.EXPRESS and phase == "battle":
+        express_battles.find(table)
+        express_battles.prepare(table, {key: {Slot.ASK: [Ask(Part.WEAPON)]} for key in factions})
+    else:
+        (EXPRESS_BEGIN if pace is Pace.EXPRESS else BEGIN)[table.public.phase](table)
     game.opening = game._play_on()
     return game
 

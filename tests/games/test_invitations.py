@@ -53,9 +53,10 @@ def test_an_invitation_expires_on_its_own_day_though_a_later_one_is_open(club):
 def test_the_welcome_explains_the_game_in_the_players_own_time(club):
     club.invite({"atreides": ANN, "harkonnen": "steady"}, deadline=timedelta(hours=48))
     club.reply(ANN, "accept\ntime zone Paris")
-    welcome = flat(club.prompt(ANN))
-    for words in ("HOW TO PLAY", "You win by", "Unlike at a table", "6 January, 19:01 CET"):
-        assert words in welcome
+    invitation, welcome = flat(club.inbox(ANN)[0]), flat(club.prompt(ANN))
+    for words in ("HOW TO PLAY", "You win by", "Everyone orders at once"):
+        assert words in invitation and words not in welcome
+    assert "6 January, 19:01 CET" in welcome
     assert "operator" not in welcome
 
 

@@ -56,6 +56,8 @@ class Exchange:
     confirmed: bool = False
     declined: bool = False
     ask_again: list[str] = field(default_factory=list)
+    # The one order that our mail offered, if the reply is more than a yes or a no to it.
+    offer: str | None = None
 
     @property
     def person(self) -> Person:

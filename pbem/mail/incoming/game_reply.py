@@ -81,7 +81,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
     match, tenure = exchange.seated
     # First, or "cancel all" would take this mail's own orders for later with it.
     obeying.obey(exchange, [table.CANCEL_AHEAD])
-    receipt = submit.submit(match, tenure, exchange.typed, exchange.stamp)
+    receipt = submit.submit(match, tenure, exchange.typed, exchange.stamp, offer=exchange.offer)
     if receipt.result is Result.NONE and exchange.declined:
         receipt.result = Result.DECLINED
     elif receipt.result is Result.NONE and exchange.ask_again:
@@ -89,7 +89,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.question = Question(Message("More than one of them fits."), exchange.ask_again)
     exchange.said += receipt.remarks
     if receipt.has_orders:
-        exchange.said += no_order.rules_asked_for("\n".join(receipt.talk))
+        exchange.said += no_order.rules_asked_for(exchange, "\n".join(receipt.talk))
     _obey(exchange, done=table.CANCEL_AHEAD)
     if tenure.minded_at:
         exchange.said.append(absences.MINDED)

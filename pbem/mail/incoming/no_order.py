@@ -23,15 +23,23 @@ def explain(exchange: Exchange) -> list[Text]:
     typed = exchange.typed
     if typed.calls or typed.offers_spice or not questions.questions_in(typed.rest):
         return []
-    return rules_asked_for(exchange.typed.rest) or [_CANNOT_ANSWER]
+    return rules_asked_for(exchange, typed.rest) or [_CANNOT_ANSWER]
 
 
-def rules_asked_for(text: str) -> list[Text]:
-    """The rules that bear on the questions in a text, if any do."""
-    asked = (n for question in questions.questions_in(text) for n in questions.rules_for(question))
-    numbers = list(dict.fromkeys(asked))[:_MOST_RULES]
-    rules = [paragraph for number in numbers for paragraph in manual.rules_about(number)]
-    return [Message("On your question, the rules say:"), *rules] if rules else []
+def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
+    """The rules that bear on the questions in a text: on the cards named, or on its topic."""
+    pack, rules = exchange.seated[0].pack, list[str]()
+    for question in questions.questions_in(text):
+        words = set(re.findall(r"\w{4,}", question.lower()))
+        cards = (
+            n for n in (*pack.battle_cards, *pack.market_cards) if words & set(n.lower().split())
+        )
+        rows = [row for name in cards for row in manual.rules_about(name) if not row[0].isdigit()]
+        rules += rows or (
+            row for n in questions.rules_for(question) for row in manual.rules_about(n)
+        )
+    shown = list(dict.fromkeys(rules))[:_MOST_RULES]
+    return [Message("On your question, the rules say:"), *shown] if shown else []
 
 
 def _has_file(exchange: Exchange) -> bool:

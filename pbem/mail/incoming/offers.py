@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from engine.interpret import Talk, answers
 from pbem.commands import splitting
-from pbem.commands.orderlike import may_be_order
+from pbem.commands.orderlike import is_certainly_order, may_be_order
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mailqueue import references
 from pbem.play import submit
@@ -28,7 +28,7 @@ def settle(exchange: Exchange) -> None:
     """Put the option that a reply takes in place of its `yes`, `no` or number."""
     lines = exchange.text.splitlines()
     heads = [at for at, line in enumerate(lines[:4]) if answers.plain_answer(line)]
-    if not any(_may_answer(lines[at]) for at in heads):
+    if not (_may_amend(exchange) or any(_may_answer(lines[at]) for at in heads)):
         return
     if (asked := mail_answered(exchange)) is None:
         return
@@ -52,6 +52,13 @@ def settle(exchange: Exchange) -> None:
             )
             exchange.confirmed = bool(options and taken)
             return
+    if len(options) == 1 and asked.context.get("result") in _UNSETTLED:
+        exchange.offer = options[0]
+
+
+def _may_amend(exchange: Exchange) -> bool:
+    """Whether the reply could build on an offer: a short strict order stands by itself."""
+    return not is_certainly_order(exchange.text) or len(exchange.text) > _SHORT
 
 
 def _may_answer(line: str) -> bool:

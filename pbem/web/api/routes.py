@@ -3,7 +3,7 @@
 from apiflask import APIBlueprint, HTTPError, HTTPTokenAuth, abort
 
 from engine import OrderError
-from engine.decisions import DECISIONS, order_sets
+from engine.decisions import decisions_for, order_sets
 from engine.report import briefing
 from pbem.accounts import credentials
 from pbem.errors import Refusal
@@ -143,7 +143,11 @@ def choices(game_id: int) -> schemas.Choices:
     with service().reading() as work:
         match = find_game(work, game_id)
         seen = match.view(request.seat) if (request := _request(match)) else None
-        slots = {slot.value: DECISIONS[slot].choices(seen) for slot in seen.slots} if seen else {}
+        slots = (
+            {slot.value: decisions_for(seen)[slot].choices(seen) for slot in seen.slots}
+            if seen
+            else {}
+        )
         return schemas.Choices(wait=match.game.open_wait_id, slots=slots)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from engine.decisions import order_sets
+from engine.decisions import order_sets, stages
 from engine.decisions.base import Sheet
 from engine.messages import Message
 from engine.orders.types import If, Move, Order, Pass, Slot
 from engine.view import View
-from pbem.web.forms import battle, moving, opening, shipping, spending
+from pbem.web.forms import battle, express, moving, opening, shipping, spending
 from pbem.web.forms.draft import KEPT, Draft
 
 # In the order of asking: a Ghola changes what is left to revive.
@@ -39,11 +39,21 @@ def _as_written(draft: Draft, slot: Slot) -> Sequence[Order]:
 
 def fill(view: View, standing: Sheet, given: Mapping[str, str] | None) -> Draft:
     draft = Draft(view, standing, given)
+    if stages.is_whole_turn(view):
+        express.turn(draft, _ask)
+    elif stages.is_all_plans(view):
+        express.plans(draft)
+    else:
+        _ask(draft)
+    draft.sections = [each for each in draft.sections if each.fields or each.remark]
+    return draft
+
+
+def _ask(draft: Draft) -> None:
+    view = draft.view
     # A card that is bought in this wait can be played in it, though none is asked for.
     asked = {*view.slots, *{Slot.CARDS}.intersection(order_sets.open_slots(view))}
     for slot, asker in _ASKERS.items():
         if slot in asked:
             draft.begin(slot)
             draft.sheet[slot] = _as_written(draft, slot) or asker(draft) or [Pass(slot)]
-    draft.sections = [each for each in draft.sections if each.fields or each.remark]
-    return draft

@@ -36,21 +36,24 @@ def _aims(view: View, slot: Slot) -> list[tuple[Battle, Target]]:
     return [(each, target_of(view, each) if battles[1:] else ANY_BATTLE) for each in battles]
 
 
+def voices(view: View, target: Target) -> dict[Voice | None, Text]:
+    offer: dict[Voice | None, Text] = {None: Message("Do not use the Voice")}
+    kinds = {kind: kind_text(kind) for kind in view.pack.weapon_kinds}
+    offer |= {Voice(False, k, target): Message("Forbid {kind}", kind=n) for k, n in kinds.items()}
+    offer |= {Voice(True, k, target): Message("Demand {kind}", kind=n) for k, n in kinds.items()}
+    return offer
+
+
+def asks(target: Target) -> dict[Ask | None, Text]:
+    offer: dict[Ask | None, Text] = {None: Message("Ask nothing")}
+    return offer | {Ask(p, target): Message("See their {part}", part=PART_NAMES[p]) for p in Part}
+
+
 def voice(draft: Draft) -> list[Order]:
     view, orders = draft.view, []
     for number, (battle, target) in enumerate(_aims(view, Slot.VOICE)):
-        offer: dict[Voice | None, Text] = {None: Message("Do not use the Voice")}
-        kinds = view.pack.weapon_kinds
-        offer |= {
-            Voice(False, kind, target): Message("Forbid {kind}", kind=kind_text(kind))
-            for kind in kinds
-        }
-        offer |= {
-            Voice(True, kind, target): Message("Demand {kind}", kind=kind_text(kind))
-            for kind in kinds
-        }
         said = aimed_at(view, draft.stood(Slot.VOICE, Voice), battle)
-        stood = said and Voice(said.use, said.kind, target)
+        stood, offer = said and Voice(said.use, said.kind, target), voices(view, target)
         orders.append(draft.choose(f"voice{number}", describe(view, battle), offer, stood))
     return [order for order in orders if order]
 
@@ -58,12 +61,9 @@ def voice(draft: Draft) -> list[Order]:
 def ask(draft: Draft) -> list[Order]:
     view, orders = draft.view, []
     for number, (battle, target) in enumerate(_aims(view, Slot.ASK)):
-        offer: dict[Ask | None, Text] = {None: Message("Ask nothing")}
-        for part in Part:
-            offer[Ask(part, target)] = Message("See their {part}", part=PART_NAMES[part])
         said = aimed_at(view, draft.stood(Slot.ASK, Ask), battle)
         stood = said and Ask(said.part, target)
-        orders.append(draft.choose(f"ask{number}", describe(view, battle), offer, stood))
+        orders.append(draft.choose(f"ask{number}", describe(view, battle), asks(target), stood))
     return [order for order in orders if order]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
-from engine.decisions import DECISIONS, order_sets
+from engine.decisions import decisions_for, order_sets
 from engine.decisions.base import Sheet
 from engine.effects import what_it_does
 from engine.messages import Message, Text
@@ -40,7 +40,10 @@ class Field(NamedTuple):
 
 @dataclass
 class Section:
-    """A `folded` one is for what few players need. A `remark` says why it has no fields."""
+    """A `folded` one is for what few players need. A `remark` says why it has no fields.
+
+    A folded one with a `summary` shows that in place of its fields, until it is opened.
+    """
 
     title: Text
     question: Text = ""
@@ -49,6 +52,7 @@ class Section:
     fields: list[Field] = field(default_factory=list)
     tally: Text = ""
     remark: Text = ""
+    summary: str = ""
     warnings: list[Text] = field(default_factory=list)
 
 
@@ -72,6 +76,8 @@ class Draft:
 
     def __init__(self, view: View, standing: Sheet, given: Mapping[str, str] | None) -> None:
         self.view, self.given = view, given
+        # At express pace, `view` is that of one stage, and `prefix` tells its fields apart.
+        self.whole_view, self.prefix = view, ""
         self.standing = order_sets.complete(view, standing)
         self.sections: list[Section] = []
         self.sheet: dict[Slot, Sequence[Order]] = {}
@@ -79,7 +85,7 @@ class Draft:
         self.missing: list[Text] = []
 
     def begin(self, slot: Slot) -> None:
-        decision = DECISIONS[slot]
+        decision = decisions_for(self.view)[slot]
         self.sections.append(Section(decision.title, decision.asking(self.view), decision.rule))
 
     def fold(self, title: Text) -> None:
@@ -105,6 +111,7 @@ class Draft:
 
         An answer that is not in `options` becomes the empty option, or else the first.
         """
+        name = self.prefix + name
         offered = {_value(option): option for option in options}
         value = _value(stood) if self.given is None else self.given.get(name, "")
         value = value if value in offered else "" if "" in offered else next(iter(offered))
@@ -121,6 +128,8 @@ class Draft:
         for number, card in enumerate(cards):
             does = what_it_does(self.view.pack.market_cards[card])
             label = Message("Play {card}: {does}", card=card, does=does)
+            if card not in self.whole_view.secrets.market_cards:
+                label = Message("{card}, if you draw one: {does}", card=card, does=does)
             if self.tick(f"{name}_card{number}", label, left[card] > 0):
                 plays.append(Play(card))
             left[card] -= 1
@@ -147,9 +156,10 @@ class Draft:
     @property
     def text(self) -> str:
         """The orders, as one would write them in a mail."""
-        orders = [order for order in order_sets.flat(self.sheet) if order != Pass(Slot.CARDS)]
+        unsaid = (Pass(Slot.CARDS), *[Pass(Slot.FIGHT)] * self.whole_view.setting.pace.express)
+        orders = [order for order in order_sets.flat(self.sheet) if order not in unsaid]
         idle = all(isinstance(order, Pass) for order in orders)
-        return "pass" if idle else "\n".join(map(str, orders))
+        return "pass" if idle else "\n".join(order_sets.lines_of(orders))
 
 
 def _value(option: object) -> str:

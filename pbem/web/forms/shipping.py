@@ -63,7 +63,7 @@ def _shipment(draft: Draft, name: str, stood: Ship | None, free: int) -> Ship | 
     )
     counts: dict[int | None, Text] = {None: Message("None")}
     counts.update(numbers(1, most).items())
-    count = draft.choose(f"{name}_count", label, counts, stood and stood.count)
+    count = draft.choose(f"{name}_count", label, counts, stood and min(stood.count, most))
     if to and count:
         return Ship(count, None if to == _DEPLOY else view.spot(to))
     if count:

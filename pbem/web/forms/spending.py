@@ -7,6 +7,7 @@ from engine.decisions.cards import plays_of
 from engine.effects import EFFECTS, PlayedOn, what_it_does
 from engine.messages import Message, Text, forces
 from engine.orders.types import FREE, Buy, Order, Play, Revive, Slot
+from engine.state import Phase
 from engine.view import View
 from pbem.web.forms.draft import Draft, numbers
 
@@ -25,7 +26,8 @@ def buy(draft: Draft) -> list[Order]:
 def cards(draft: Draft) -> list[Order]:
     view, stood = draft.view, draft.stood(Slot.CARDS, Play)
     hand = [(name, False) for name in view.secrets.market_cards]
-    if any(isinstance(order, Buy) for order in draft.sheet.get(Slot.BUY, ())):
+    buys = any(isinstance(order, Buy) for order in draft.sheet.get(Slot.BUY, ()))
+    if buys and view.public.phase is not Phase.MOVEMENT:
         hand += [(name, True) for name in view.pack.market_cards if _revives(view, name)]
     plays: list[Play] = []
     for number, (name, if_drawn) in enumerate(hand):
@@ -39,7 +41,7 @@ def cards(draft: Draft) -> list[Order]:
         does = what_it_does(view.pack.market_cards[name])
         label = (
             Message("{card}, if you draw one: {does}", card=name, does=does)
-            if if_drawn
+            if if_drawn or name not in draft.whole_view.secrets.market_cards
             else Message("{card}: {does}", card=name, does=does)
         )
         if play := draft.choose(f"card{number}", label, offer, before):

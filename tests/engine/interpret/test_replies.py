@@ -93,3 +93,41 @@ def test_move_all_beside_talk_stays_as_it_was_written():
     found = interpret(view, "move all from Carthag to Arrakeen\n\nI really hate the storm")
     assert [str(order) for order in found.reading.orders] == ["move all from Carthag to Arrakeen"]
     assert not found.interpreted
+
+
+@pytest.mark.parametrize(
+    ("typed", "plan"),
+    [
+        (
+            "chani w the knife, not spending any troops on this one",
+            "0, leader Chani, weapon Crysknife",
+        ),
+        ("chani, dial nothing i need that one guy alive", "0, leader Chani"),
+        (
+            "My lasgun has gone, a pity. Chani shall lead, with the knife, at a cost of one force.",
+            "1, leader Chani, weapon Crysknife",
+        ),
+        (
+            "Chani will attack with five, and will keep a snooper by her.",
+            "5, leader Chani, defense Snooper",
+        ),
+    ],
+)
+def test_a_plan_is_found_among_remarks(battle, typed, plan):
+    assert interpret(battle, typed).interpreted == [f"plan dial {plan}"]
+
+
+def test_prescience_and_the_voice_can_differ_for_each_rival():
+    rivals = {"harkonnen": "forces = { Carthag = 8 }", "fremen": "forces = { Arrakeen = 3 }"}
+    both = "forces = { Carthag = 8, Arrakeen = 2 }"
+    seer = game_at("battle", Pace.POSTAL, **rivals, atreides=both).view("atreides")
+    found = interpret(
+        seer, "defence for the harkonnen fight, and for the fremen tell me his weapon"
+    )
+    assert [order.split(" in ")[0] for order in found.interpreted] == [
+        "ask defense against Harkonnen",
+        "ask weapon against Fremen",
+    ]
+    voice = game_at("battle", Pace.POSTAL, **rivals, imperium=both).view("imperium")
+    typed = "Since I hold a snooper, it is projectile weapons that I must prohibit."
+    assert interpret(voice, typed).interpreted == ["voice no projectile"]

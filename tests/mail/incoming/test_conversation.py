@@ -308,3 +308,25 @@ def test_a_question_keeps_the_wait_open_although_earlier_orders_stand(game):
 )
 def test_a_question_on_the_rules_gets_those_rules(game, typed, rule):
     assert rule in flat(game.reply(ANN, typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "sealed"),
+    [
+        (
+            "Yes, and then march two of them to Carthag",
+            {"ship": SHIP, "move": "move 2 from Sietch Tabr to Carthag"},
+        ),
+        ("yes but make it four", {"ship": "ship 4 to Sietch Tabr"}),
+        ("make that two", {"ship": "ship 2 to Sietch Tabr"}),
+        ("no, drop 2 on Carthag", {"ship": "ship 2 to Carthag"}),
+    ],
+)
+def test_an_offer_can_be_added_to_or_changed(game, typed, sealed):
+    assert 'Reply "yes" to order this' in game.reply(ANN, "maybe ship 3 to Tabr").text
+    game.reply(ANN, typed)
+    assert game.sealed() == sealed
+
+
+def test_a_question_on_a_card_says_what_it_is(game):
+    assert "poison weapon" in flat(game.reply(ANN, "is ellaca drug a poison?"))
