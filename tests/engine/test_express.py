@@ -120,7 +120,8 @@ def test_a_spoilt_plan_with_no_else_is_asked_again_and_the_seer_is_shown_nothing
 
 
 def test_the_seer_gets_the_plan_for_what_is_shown(two):
-    cases = "if weapon is poison: plan dial 1, leader Leto, defense Snooper\nelse plan dial 2, leader Paul"
+    cases = "if weapon is poison: plan dial 1, leader Leto, defense Snooper\n"
+    cases += "else plan dial 2, leader Paul"
     events = fight(two, "plan in Carthag, dial 2, leader Chani, weapon Chaumas", cases)
     assert facts(events, Kind.PLAN_SHOWN, "atreides")[0]["defense"] == "Snooper"
 

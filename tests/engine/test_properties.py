@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine import DocumentError, Game, OrderError, default_pack, read_orders
 from engine.chance import seed_hash
-from engine.decisions import DECISIONS, order_sets
+from engine.decisions import decisions_for, order_sets
 from engine.game import RULES_VERSION
 from engine.orders.grammar import FORMS
 from engine.orders.types import Pass, Slot
@@ -138,8 +138,8 @@ def test_examples_defaults_and_bots_orders_are_legal_and_survive_print_and_parse
             defaults,
             *(BOTS[b](view, dice) for b in ("random", "steady")),
         ):
-            for joint in ("; ", "\n"):
-                reading = read_orders(game.setting, joint.join(map(str, orders)))
+            for text in (order_sets.text_of(orders), "\n".join(order_sets.lines_of(orders))):
+                reading = read_orders(game.setting, text)
                 assert (reading.orders, reading.talk) == (orders, [])
             taken = order_sets.flat(order_sets.amend(view, {}, reading).sheet)
             assert {order for order in orders if order != Pass()} <= set(taken)
@@ -152,6 +152,8 @@ PROBES = [
     "ship 3 to Carthag; move 3 from Carthag to Tabr",
     "play Truthtrance Fremen",
     "voice use poison",
+    "buy 1; play Hajr if drawn; fight in Carthag",
+    "ask first",
     "plan dial 1, leader Stilgar, weapon Lasgun; play Karama",
 ]
 
@@ -172,7 +174,7 @@ def told(game, seat):
     return [
         *public,
         *(part(view) for part in (*parts, briefing.secrets, order_sets.example)),
-        [DECISIONS[slot].choices(view) for slot in view.slots],
+        [decisions_for(view)[slot].choices(view) for slot in view.slots],
         [answer(game, seat, text) for text in PROBES],
     ]
 
