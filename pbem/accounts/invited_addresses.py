@@ -12,6 +12,7 @@ from pbem.lobby import joining, substitutes
 from pbem.service import Work
 from pbem.store.models import (
     Campaign,
+    CoModerator,
     Game,
     Grant,
     Invitation,
@@ -32,6 +33,7 @@ def is_only_invited(work: Work, person: Person) -> bool:
         select(Tenure.id).where(Tenure.person_id == person.id),
         select(Game.id).where(Game.moderator_id == person.id),
         select(Campaign.id).where(Campaign.moderator_id == person.id),
+        select(CoModerator.id).where(CoModerator.person_id == person.id),
         select(Member.id).where(Member.person_id == person.id, joined),
     )
     return not (

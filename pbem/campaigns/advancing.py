@@ -1,4 +1,4 @@
-"""The background job that closes and starts rounds. It is safe to run twice, on any worker."""
+"""The background job that closes, starts and pauses rounds. It is safe to run twice, anywhere."""
 
 import logging
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from sqlalchemy import select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from engine.messages import Message, sentences
-from pbem.campaigns import notify, results, seating
+from pbem.campaigns import acts, notify, pausing, results, seating
 from pbem.campaigns.league import League
 from pbem.errors import Refusal
 from pbem.games.match import Match
 from pbem.mailqueue import alerts
 from pbem.play import endings
 from pbem.service import Service, Work
-from pbem.store.models import Campaign, Entry, Game, Round, Stage, Status
+from pbem.store.models import Campaign, Entry, Game, Round, Status
 
 log = logging.getLogger(__name__)
 
@@ -23,18 +23,21 @@ def due(work: Work) -> Sequence[int]:
     """The ids of campaigns whose due time has come, or whose round's last game has ended."""
     running = select(Entry.id).join(Game).where(Entry.round_id == Round.id, Game.ended_at.is_(None))
     played_out = select(Round.campaign_id).where(Round.closed_at.is_(None), ~running.exists())
-    ready = (Campaign.due_at <= work.now) | Campaign.id.in_(played_out)
-    waiting = (Campaign.due_at.is_not(None), Campaign.fault.is_(None))
-    return work.db.scalars(select(Campaign.id).where(*waiting, ready)).all()
+    sound = select(Campaign.id).where(Campaign.fault.is_(None))
+    ready = sound.where(Campaign.due_at <= work.now).union(sound.where(Campaign.id.in_(played_out)))
+    return work.db.scalars(ready).all()
 
 
 def advance_campaign(service: Service, campaign_id: int) -> None:
     """A campaign that raises is set aside for the operator, so that it holds up no other."""
     try:
         # Each game in a transaction of its own: the campaign's lock never waits for a game's.
-        for game_id in _overdue_games(service, campaign_id):
+        with service.reading() as work:
+            behind = [game.id for game in _games_behind(League.read(work, campaign_id))]
+        for game_id in behind:
             with service.work() as work:
-                _end_overdue_game(Match.lock(work, game_id))
+                match = Match.lock(work, game_id)
+                _bring_into_step(League.read(work, campaign_id), match)
         with service.work() as work:
             _advance(League.lock(work, campaign_id))
     except (OperationalError, InterfaceError):
@@ -64,13 +67,30 @@ def retry(league: League) -> str:
     return f"{league.campaign.name} is being tried again."
 
 
-def _overdue_games(service: Service, campaign_id: int) -> list[int]:
-    with service.reading() as work:
-        league = League.read(work, campaign_id)
-        current = league.open_round
-        if league.campaign.fault or current is None or current.ends_at > work.now:
-            return []
-        return sorted({entry.game_id for entry in current.entries if not entry.game.ended_at})
+def _is_overdue(league: League) -> bool:
+    return (ends_at := league.round_ends_at) is not None and ends_at <= league.work.now
+
+
+def _games_behind(league: League) -> list[Game]:
+    """The running games that have yet to follow the round's end, a pause or a handover."""
+    campaign, overdue = league.campaign, _is_overdue(league)
+    return [
+        game
+        for game in ([] if campaign.fault else league.running_games)
+        if overdue
+        or pausing.is_behind(league, game)
+        or game.campaign_moderator_id != campaign.moderator_id
+    ]
+
+
+def _bring_into_step(league: League, match: Match) -> None:
+    match.game.campaign_moderator_id = league.campaign.moderator_id
+    if match.game not in league.running_games:
+        return
+    if _is_overdue(league):
+        _end_overdue_game(match)
+    else:
+        pausing.follow(league, match)
 
 
 def _end_overdue_game(match: Match) -> None:
@@ -85,15 +105,31 @@ def _advance(league: League) -> None:
     campaign, current = league.campaign, league.open_round
     if campaign.fault:
         return
-    if current and all(entry.game.ended_at for entry in current.entries):
+    pausing.make_up_time(league)
+    if current and not league.running_games:
         results.close_round(league, current)
-    between = campaign.stage == Stage.BETWEEN_ROUNDS
-    if between and campaign.due_at and campaign.due_at <= league.work.now:
+    starts_at = league.next_round_starts_at
+    is_time = starts_at and starts_at <= league.work.now and not league.is_paused
+    if is_time and not results.end_by_walkover(league):
         try:
             with league.work.db.begin_nested():
                 seating.start_round(league)
         except Refusal as refusal:
-            campaign.due_at = None
-            notify.tell_moderator(
+            campaign.starts_at = None
+            notify.tell_moderators(
                 league, sentences(refusal.detail, Message('Then reply "campaign next".'))
             )
+    acts.drop_lapsed(league)
+    _schedule(league)
+
+
+def _schedule(league: League) -> None:
+    campaign, now = league.campaign, league.work.now
+    if _games_behind(league):  # an act has come in since the games were looked at
+        campaign.due_at = now
+        return
+    pausing.note_progress(league)
+    moments = [league.round_ends_at, *(motion.expires_at for motion in league.motions)]
+    moments += [None if league.is_paused else league.next_round_starts_at]
+    moments += [each.start if each.start > now else each.end for each in campaign.pauses]
+    campaign.due_at = min(filter(None, moments), default=None)

@@ -35,7 +35,7 @@ class Chart(NamedTuple):
 def chart(rows: Sequence[Standing], reader: Member | None) -> Chart | None:
     if not rows or not (rounds := len(rows[0].by_round)):
         return None
-    most = max(1, ceil(max(row.twelfths for row in rows) / 12))
+    most = max(1, ceil(max(row.earned for row in rows) / 12))
     step: int = next(s * 10**p for p in range(9) for s in (1, 2, 5) if most <= 7 * s * 10**p)
     top = ceil(most / step) * step
 

@@ -16,13 +16,20 @@ from pbem.mailparse import charsets
 _MOST_FAULTS = 8
 _LONGEST = 1_000_000
 _ADDRESS_HEAD = re.compile(
-    r"(?:\w+ )?(?:e ?)?mail(?: ?\w+)?(?: value)?|ad+ress?e?|courriel|correo.*"
+    r"(?:\w+ (?:s )?)?(?:e ?)?mail(?: ?\w+)?(?: value)?|ad+ress?e?|courriel|correo.*"
 )
+_PERSON = r"(?:player|member|participant|entrant|person|contact|attendee|competitor)s?"
 _NAME_HEADS = (
-    re.compile(r"(?:(?:full|display|player s?|player|your) ?)?name|player|nom|nombre|spieler"),
-    re.compile(r"(?:first|given) ?name|forename|vorname|prénom"),
-    re.compile(r"(?:last|family) ?name|surname|nachname"),
+    re.compile(
+        rf"(?:(?:full|display|real|preferred|your|{_PERSON})(?: s)? ?)?names?|(?:club )?{_PERSON}"
+        r"|who|nom|nombre|nome|naam|spieler|mitglied|teilnehmer|joueur|membre"
+    ),
+    re.compile(r"(?:first|given)(?: ?names?)?|forename|vorname|prénom"),
+    re.compile(r"last|(?:last|family) ?name|surname|nachname"),
 )
+_NICKNAME_HEAD = re.compile(r"nick ?(?:name)?|(?:user|screen) ?name|handle|alias")
+# What a column beside a name holds, where it is plainly no last name.
+_MARK = re.compile(r"yes|no|y|n|x|true|false|(?:un|not )?paid|n/a", re.IGNORECASE)
 _PASTED = re.compile(r'\s*((?:"[^"]*"|[^"<>@;])*<[^<>]*>|[^\s,;]*@[^\s,;]*)[\s,;]*')
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x1a"))
 
@@ -104,19 +111,40 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         ) from None
 
 
-def _column(head: Sequence[str], title: re.Pattern[str]) -> int | None:
-    words = (re.sub(r"[\W_]+", " ", cell.lower()).strip() for cell in head)
-    return next((index for index, cell in enumerate(words) if title.fullmatch(cell)), None)
+def _columns(head: Sequence[str], title: re.Pattern[str]) -> list[int]:
+    """Those with this title; one whose heading has the word "name" comes first."""
+    words = [re.sub(r"[\W_]+", " ", cell.lower()).strip() for cell in head]
+    found = [index for index, cell in enumerate(words) if title.fullmatch(cell)]
+    return sorted(found, key=lambda index: "name" not in words[index])
 
 
 def _is_head(cells: Sequence[str]) -> bool:
-    return "@" not in "".join(cells) and _column(cells, _ADDRESS_HEAD) is not None
+    return "@" not in "".join(cells) and bool(_columns(cells, _ADDRESS_HEAD))
+
+
+def _may_be_name(cell: str) -> bool:
+    return "@" not in cell and bool(re.search(r"[^\W\d]", cell)) and not _MARK.fullmatch(cell)
+
+
+def _loose_name(cells: Sequence[str]) -> str:
+    """The name in a row with no headings: what stands before the address, or else after it."""
+    at = next(index for index, cell in enumerate(cells) if "@" in cell)
+    parts = [*filter(_may_be_name, cells[:at])] or [*filter(_may_be_name, cells[at:])]
+    if parts[2:] or (parts[1:] and " " in parts[0]):
+        raise Refusal(
+            'I cannot tell which of "{text}" is the name; head the columns "Name" and "Email".',
+            text=plain(", ".join(parts), 60),
+        )
+    return " ".join(parts)
 
 
 def _under(head: Sequence[str], cells: Sequence[str]) -> list[Mailbox]:
     def cell(title: re.Pattern[str]) -> str:
-        index = _column(head, title)
-        return cells[index] if index is not None and index < len(cells) else ""
+        found = [cells[index] for index in _columns(head, title) if index < len(cells)]
+        if title is _ADDRESS_HEAD:
+            return found[0] if found else ""
+        # "Member" may also head a column of numbers, or of yes and no.
+        return next(filter(_may_be_name, found), "")
 
     if not (address := cell(_ADDRESS_HEAD)):
         raise _no_address(cells)
@@ -124,7 +152,7 @@ def _under(head: Sequence[str], cells: Sequence[str]) -> list[Mailbox]:
     # Beside a first name, "Name" is the last name.
     name = whole if first in whole and (whole or not last) else f"{first} {last or whole}"
     mailbox = read_mailbox(address)
-    return [_named(name or mailbox.name, mailbox.email)]
+    return [_named(name or mailbox.name or cell(_NICKNAME_HEAD), mailbox.email)]
 
 
 def _loose(line: str, cells: Sequence[str]) -> list[Mailbox]:
@@ -135,11 +163,10 @@ def _loose(line: str, cells: Sequence[str]) -> list[Mailbox]:
     addresses = [cell for cell in cells if "@" in cell]
     if not addresses:
         raise _no_address(cells)
-    names = [cell for cell in cells if "@" not in cell and re.search(r"[^\W\d]", cell)]
-    if names and addresses[1:]:
+    if (name := _loose_name(cells)) and addresses[1:]:
         raise Refusal('It has a name and several addresses; head one column "Email".')
-    if names or addresses[1:]:
-        return [_named(names[0] if names else "", read_address(each)) for each in addresses]
+    if name or addresses[1:]:
+        return [_named(name, read_address(each)) for each in addresses]
     name, _, address = addresses[0].rpartition(" ")
     return [_named(name, read_address(address.strip("()")))]
 

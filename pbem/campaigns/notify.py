@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from engine.messages import Message, Text
 from pbem.campaigns.league import League
+from pbem.games.match import Match
 from pbem.mailqueue import alerts, outbox, tokens
 from pbem.mailqueue.outbox import SERVICE_NAME
 from pbem.store.models import Person, Purpose, Token
@@ -37,14 +38,44 @@ def tell(league: League, person: Person, *paragraphs: Text) -> None:
     send(league, person, "notice", paragraphs=list(paragraphs))
 
 
-def tell_moderator(league: League, *paragraphs: Text) -> None:
-    if person := league.campaign.moderator or alerts.operator(league.work):
+def moderators(league: League) -> list[Person]:
+    """Who gets the moderators' mail: the operator, if the campaign has none."""
+    return league.moderators or list(filter(None, [alerts.operator(league.work)]))
+
+
+def tell_moderators(league: League, *paragraphs: Text) -> None:
+    for person in moderators(league):
         tell(league, person, *paragraphs)
 
 
-def welcome_moderator(league: League, person: Person) -> None:
+def everyone(league: League) -> list[Person]:
+    """The roster, whoever else sits at a running table, and the moderators."""
+    seated = (t.person for game in league.running_games for t in Match(league.work, game).players)
+    playing = (member.person for member in league.players)
+    return list(dict.fromkeys(filter(None, [*playing, *seated, *league.moderators])))
+
+
+def tell_everyone(league: League, *paragraphs: Text, but: Person | None = None) -> None:
+    for person in everyone(league):
+        if person is not but:
+            tell(league, person, *paragraphs)
+
+
+def welcome_moderator(league: League, person: Person, *more: Text) -> None:
     name, number = league.campaign.name, league.campaign.id
-    text = Message(
-        "You are the moderator of {name}, which is campaign {number}.", name=name, number=number
+    if person is league.campaign.moderator:
+        text = Message(
+            "You are the moderator of {name}, which is campaign {number}.", name=name, number=number
+        )
+    else:
+        text = Message(
+            "You are a co-moderator of {name}, which is campaign {number}. "
+            'To step down, reply "campaign dismiss me".',
+            name=name,
+            number=number,
+        )
+    steps = Message(
+        'To invite players, reply "campaign invite" with their addresses on the lines below. To '
+        'start a round, reply "campaign next". For all else, reply "campaign help".'
     )
-    send(league, person, "campaign_help", paragraphs=[text], moderator=True)
+    send(league, person, "campaign_list", lead=text, paragraphs=[steps, *more], sections=[])

@@ -23,16 +23,25 @@ TIE_BREAKS = {
     "opposition": Message("most points among the opponents met"),
 }
 
+# The median number of waits in a game of four, by pace; docs/bots.md has the method.
+USUAL_WAITS = {"postal": 28, "table": 79, "express": 14}
+MOST_DIVISIONS = 20
+
 
 @dataclass(frozen=True)
 class CampaignOptions:
     sign_up: str
+    format: str
+    through: int
+    divisions: int
+    promoted: int
     rounds: int
     round_length: timedelta
     next_round: str
     interval: timedelta
     final: bool
     points: tuple[int, ...]
+    bye: int | None
     win_bonus: int
     stronghold_bonus: int
     tie_breaks: tuple[str, ...]
@@ -41,6 +50,20 @@ class CampaignOptions:
     pace: Pace
     market_hand: int | None
     terms: Terms
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == "knockout"
+
+    @property
+    def usual_waits(self) -> int:
+        """A pace that has not been measured is taken to be the slowest."""
+        return USUAL_WAITS.get(self.pace.value, max(USUAL_WAITS.values()))
+
+    @property
+    def usual_game_length(self) -> timedelta:
+        """How long a usual game lasts if every wait runs to its deadline."""
+        return self.usual_waits * self.terms.deadline * (7 / 5 if self.terms.skip_weekends else 1)
 
 
 def _length(text: str) -> timedelta:
@@ -54,6 +77,10 @@ def _points(text: str) -> tuple[int, ...]:
     if len(points) != MOST_PLAYERS or list(points) != sorted(points, reverse=True):
         raise Refusal("Give {most} numbers, the highest first, like 5, 3, 2, 1.", most=MOST_PLAYERS)
     return points
+
+
+def _bye(text: str) -> int | None:
+    return None if text == "average" else whole_number(0, 1000)(text)
 
 
 def _tie_breaks(text: str) -> tuple[str, ...]:
@@ -71,6 +98,8 @@ def _tie_breaks(text: str) -> tuple[str, ...]:
 LEAGUE = (
     Option("sign_up", Message("Sign-up"), Message("You can invite people either way."), "invited",
            str, {"invited": Message("By invitation only"), "open": Message("Open to any player")}),
+    Option("format", Message("Format"), Message("A knockout lasts until one table is left."),
+           "league", str, {"league": Message("League"), "knockout": Message("Knockout")}),
     Option("rounds", Message("Rounds in a season"), Message("Each player has one game a round."),
            "4", whole_number(1, 52)),
     Option("round_length", Message("Length of a round"),
@@ -82,10 +111,20 @@ LEAGUE = (
            Message("For rounds that start by themselves."), "2d", read_span),
     Option("final", Message("Final table"), Message("The best four play for the title."),
            "no", read_yes_no, NO_YES),
+    Option("divisions", Message("Divisions"), Message("Each has its own tables and standings."),
+           "1", whole_number(1, MOST_DIVISIONS)),
+    Option("promoted", Message("Promoted and relegated"),
+           Message("So many go up, and so many down, after each season."),
+           "1", whole_number(0, 20), rare=True),
+    Option("through", Message("Through from each table"), Message("In a knockout."),
+           "2", whole_number(1, 2), rare=True),
 )
 SCORING = (
     Option("points", Message("Points by place"), Message("From first to fourth."),
            "5, 3, 2, 1", _points),
+    Option("bye", Message("Points for a bye"),
+           Message('A number, or "average" for the mean of the four places.'), "average", _bye,
+           rare=True),
     Option("win_bonus", Message("Bonus for a win"), "", "0", whole_number(0, 1000)),
     Option("stronghold_bonus", Message("Bonus for each stronghold"), "",
            "0", whole_number(0, 1000)),
@@ -126,6 +165,8 @@ def read_campaign_options(options: Mapping[str, str]) -> CampaignOptions:
     own = read_options((*LEAGUE, *SCORING), options)
     read = CampaignOptions(**own, **game_options.read_game_options(options, GAMES))
     read.terms.check()
+    if read.is_knockout and read.divisions > 1:
+        raise Refusal("A knockout has no divisions; set divisions=1 or format=league.")
     return read
 
 

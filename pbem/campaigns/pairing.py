@@ -1,8 +1,8 @@
 """Draw the tables and factions of each round. Players are numbers; there is no database here."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations, product
 from math import ceil, exp
 from random import Random
 
@@ -13,10 +13,13 @@ Table = dict[str, int]
 Tables = list[Table]
 # Something that should happen to a player as seldom as can be: a rival, a faction, a small table.
 _Mark = tuple[int, int | str]
+Pair = tuple[int, int]
 
 _SMALL = " small table"
 _MOST_SWAPS = 30_000
 _HEAT = 0.35
+# Two who are to be kept apart count as having met this often.
+_APART = 20
 # Multiplication in the field of four elements; whole numbers modulo 4 would repeat rivals.
 _TIMES_IN_FOUR = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))
 
@@ -37,11 +40,14 @@ def plan(
     past: Sequence[Table] = (),
     earlier: Sequence[Tables] = (),
     dice: Random | None = None,
+    apart: Collection[Pair] = (),
+    effort: float = 1,
 ) -> list[Tables]:
     """The tables of the next `rounds` rounds, as few and as even as can be.
 
     Rounds are planned together: the best draw for one round can leave no good one for the
-    next. An `earlier` plan for the same players is kept as it is.
+    next. An `earlier` plan for the same players is kept as it is. Each pair in `apart` has its
+    lower number first. `effort` is the share of a whole search that this plan may take.
     """
     dice = dice or Random()
     planned = [player for table in earlier[0] for player in table.values()] if earlier else []
@@ -58,7 +64,34 @@ def plan(
     else:
         order = dice.sample(list(players), len(players))
         start = [_lattice(order, factions, number) for number in range(rounds)]
-    return _Search(start, past, factions).improve(dice)
+    return _Search(start, past, factions, apart).improve(dice, round(_MOST_SWAPS * effort))
+
+
+def clashes(tables: Sequence[Table], apart: Collection[Pair]) -> list[Pair]:
+    """The pairs in `apart` who share a table."""
+    met = (pair for table in tables for pair in combinations(sorted(table.values()), 2))
+    return [pair for pair in met if pair in apart]
+
+
+def separate(tables: Tables, apart: Collection[Pair]) -> None:
+    """Swap seats for as long as one swap parts a pair. A large plan's search can miss a few."""
+    while any(
+        _swap_to_part(one, other, apart)
+        for one in tables
+        if clashes([one], apart)
+        for other in tables
+        if other is not one
+    ):
+        pass
+
+
+def _swap_to_part(one: Table, other: Table, apart: Collection[Pair]) -> bool:
+    before = len(clashes([one, other], apart))
+    for here, there in sorted(product(one, other), key=lambda seats: seats[0] != seats[1]):
+        if len(clashes([one | {here: other[there]}, other | {there: one[here]}], apart)) < before:
+            one[here], other[there] = other[there], one[here]
+            return True
+    return False
 
 
 def _lattice(players: Sequence[int], factions: Sequence[str], number: int) -> Tables:
@@ -75,9 +108,15 @@ def _lattice(players: Sequence[int], factions: Sequence[str], number: int) -> Ta
 class _Search:
     """Swaps seats, and keeps the plan with the fewest pairs of like marks."""
 
-    def __init__(self, rounds: list[Tables], past: Sequence[Table], factions: Sequence[str]):
+    def __init__(
+        self,
+        rounds: list[Tables],
+        past: Sequence[Table],
+        factions: Sequence[str],
+        apart: Collection[Pair],
+    ):
         self.rounds, self.factions, self.full = rounds, factions, table_size(factions)
-        self.marks: Counter[_Mark] = Counter()
+        self.marks: Counter[_Mark] = Counter(dict.fromkeys(apart, _APART))
         self.cost = 0
         for table in past:
             self._count([table], 1)
@@ -113,10 +152,10 @@ class _Search:
     def _copy(self) -> list[Tables]:
         return [[dict(table) for table in tables] for tables in self.rounds]
 
-    def improve(self, dice: Random) -> list[Tables]:
+    def improve(self, dice: Random, most_swaps: int) -> list[Tables]:
         best, least = self._copy(), self.cost
         seats = sum(len(table) for tables in self.rounds for table in tables)
-        swaps = min(_MOST_SWAPS, 30 * seats**2)
+        swaps = min(most_swaps, 30 * seats**2)
         # A large plan has too few swaps a seat to recover from any that make it worse.
         heat = _HEAT if seats <= 200 else _HEAT / 100
         for done in range(swaps):

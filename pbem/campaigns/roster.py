@@ -1,27 +1,27 @@
-"""Invite, add and remove members. The caller holds the lock; a change counts from the next draw."""
+"""Invite, add and list members. The caller holds the lock; a change counts from the next draw."""
 
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from engine.messages import Message, Text, sentences
+from engine.messages import Message, Text, listed, sentences
 from pbem import people
 from pbem.addresses import plain
-from pbem.campaigns import importing, notify, reports, scoring
+from pbem.campaigns import importing, log, notify, reports, scoring
 from pbem.campaigns.league import League, numbered
 from pbem.errors import Refusal
 from pbem.games import ratings
 from pbem.lobby.joining import INVITATIONS_TO_ONE
 from pbem.rate_limits import Limit
-from pbem.store.models import Member, Membership, Person
+from pbem.store.models import Member, Membership, Person, Stage
 
 MOST_MEMBERS = 200
 _DAY = timedelta(days=1)
 _INVITATIONS = Limit(
     Message("invitations to campaigns"), MOST_MEMBERS + 50, _DAY, key="campaign_invitations"
 )
-_COUNTED = (Membership.INVITED, Membership.PLAYING)
+COUNTED = (Membership.INVITED, Membership.PLAYING)
 _STATES: dict[str, Message] = {
     Membership.INVITED: Message("invited"),
     Membership.PLAYING: Message("playing"),
@@ -32,7 +32,7 @@ _STATES: dict[str, Message] = {
 
 
 def _room(league: League) -> int:
-    return MOST_MEMBERS - sum(member.state in _COUNTED for member in league.campaign.members)
+    return MOST_MEMBERS - sum(member.state in COUNTED for member in league.campaign.members)
 
 
 def _enrol(league: League, person: Person, state: Membership) -> Member:
@@ -46,8 +46,17 @@ def _enrol(league: League, person: Person, state: Membership) -> Member:
     return member
 
 
-def invite(league: League, guests: Sequence[importing.Listed], host: Person | None) -> Text:
-    """Invite all of them, or nobody. `host` is None for the operator at the command line."""
+def count_invitation(league: League, host: Person | None, guest: Person) -> None:
+    """Against the host's limits. `host` is None for the operator at the command line."""
+    if host and not people.is_operator(league.work, host):
+        _INVITATIONS.spend(league.work, host.id)
+        INVITATIONS_TO_ONE.spend(league.work, f"{host.id}:{guest.id}")
+
+
+def invite(
+    league: League, guests: Sequence[importing.Listed], host: Person | None, again: bool
+) -> Text:
+    """Invite all of them, or nobody. Whoever has gone is passed over, unless `again`."""
     work = league.work
     league.check_not_ended()
     importing.refuse(
@@ -62,11 +71,15 @@ def invite(league: League, guests: Sequence[importing.Listed], host: Person | No
         ]
     )
     about = [reports.format_text(league), *scoring.explained(league.options)]
-    invited = 0
+    invited, known, gone = 0, 0, []
     for line, mailbox in guests:
         person = people.register(work, mailbox)
         member = league.member_of(person)
-        if member and member.state in _COUNTED:
+        if member and member.state in COUNTED:
+            member.listed_as, known = mailbox.name or member.listed_as, known + 1
+            continue
+        if member and not again:
+            gone.append(mailbox.email)
             continue
         if _room(league) <= 0:
             full = Message(
@@ -75,17 +88,36 @@ def invite(league: League, guests: Sequence[importing.Listed], host: Person | No
                 most=MOST_MEMBERS,
             )
             importing.refuse([full])
-        if host and not people.is_operator(work, host):
-            _INVITATIONS.spend(work, host.id)
-            INVITATIONS_TO_ONE.spend(work, f"{host.id}:{person.id}")
-        _enrol(league, person, Membership.INVITED).invited_as = mailbox.email
+        count_invitation(league, host, person)
+        member = _enrol(league, person, Membership.INVITED)
+        member.invited_as, member.listed_as = mailbox.email, mailbox.name or member.listed_as
         notify.send(league, person, "campaign_invitation", name=league.campaign.name, about=about)
         invited += 1
-    known = len(guests) - invited
-    return sentences(
-        Message("Invited {count} person.", "Invited {count} people.", count=invited),
-        Message("{number} on the list had a place already.", number=known) if known else None,
-    )
+    said = [Message("Invited {count} person.", "Invited {count} people.", count=invited)]
+    if invited:
+        log.write(
+            league,
+            Message(
+                "{who} invited {count} person.",
+                "{who} invited {count} people.",
+                who=league.title_of(host),
+                count=invited,
+            ),
+        )
+    if known:
+        said.append(Message("{number} on the list had a place already.", number=known))
+    if gone:
+        said.append(
+            Message(
+                "{number} on the list left, declined or were removed, and got no mail: {emails}. "
+                "To ask one of them back, invite that address alone.",
+                number=len(gone),
+                emails=listed([*gone[:5], *["…"] * bool(gone[5:])], "comma"),
+            )
+        )
+    if (nameless := sum(not each.mailbox.name for each in guests)) and not again:
+        said.append(Message("{number} on the list had no name.", number=nameless))
+    return sentences(*said)
 
 
 def join(league: League, person: Person) -> Text:
@@ -102,19 +134,33 @@ def join(league: League, person: Person) -> Text:
             )
         least = league.options.terms.least_reliability
         ratings.require(league.work, person, least, campaign.name)
+    judged = (each.judge_id for each in campaign.adjustments if each.season == campaign.season)
+    if person.id in judged and campaign.stage != Stage.BETWEEN_SEASONS:
+        raise Refusal(
+            "You have adjusted this season's points as one who does not play. "
+            "You can join when the season is over."
+        )
     if state != Membership.INVITED and _room(league) <= 0:
         raise Refusal("{name} is full. Try again when someone has left.", name=campaign.name)
     member = _enrol(league, person, Membership.PLAYING)
-    return Message(
+    if member.listed_as and not person.name:
+        people.rename(person, member.listed_as)
+    welcome = Message(
         "You are in {name}, as {who}. You will get a mail when your game is drawn.",
         name=campaign.name,
         who=league.names()[member.id],
+    )
+    is_late = league.in_season and league.options.is_knockout and not league.has_played(member)
+    return sentences(
+        welcome,
+        Message("This knockout has begun, so that is next season.") if is_late else None,
+        reports.ASK_FOR_NAME if reports.lacks_name(league, member) else None,
     )
 
 
 def leave(league: League, person: Person) -> Text:
     member, name = league.member_of(person), league.campaign.name
-    if member is None or member.state not in _COUNTED:
+    if member is None or member.state not in COUNTED:
         raise Refusal("You are not in campaign {number}.", number=league.campaign.id)
     if member.state == Membership.INVITED:
         member.state = Membership.DECLINED
@@ -130,21 +176,7 @@ def _game_goes_on(league: League, member: Member) -> Text:
     return Message("Your game of this round goes on, unless you resign from it.") if playing else ""
 
 
-def remove(league: League, typed: str) -> Text:
-    """Remove a member, named by invited address, name, or number on the moderator's roster."""
-    wanted = plain(typed, 254).lower()
-    found = [
-        member
-        for number, member in enumerate(league.campaign.members, 1)
-        if member.state in _COUNTED
-        and wanted
-        and wanted in (str(number), member.invited_as, str(known_as(league, member)).lower())
-    ]
-    if len(found) != 1:
-        raise Refusal(
-            '"{text}" is not one person on the roster; give their number on it.', text=wanted
-        )
-    member = found[0]
+def remove(league: League, member: Member) -> Text:
     if member.state == Membership.PLAYING:
         text = Message(
             "The moderator has taken you off the roster of {name}.", name=league.campaign.name
@@ -158,8 +190,10 @@ def remove(league: League, typed: str) -> Text:
 def known_as(league: League, member: Member) -> Text:
     """The name that the moderator sees. Inviting a stranger must not reveal their name."""
     agreed = member.state in (Membership.PLAYING, Membership.LEFT)
-    if agreed and member.person.name and not league.options.terms.anonymous:
-        return member.person.name
+    if agreed and (name := league.name_of(member)):
+        return name
+    if member.listed_as:
+        return member.listed_as
     unnamed = Message("A player") if league.options.terms.anonymous else numbered(member)
     return member.invited_as or unnamed
 
@@ -177,7 +211,7 @@ class Place(NamedTuple):
 def places(league: League) -> list[Place]:
     found = []
     for number, member in enumerate(league.campaign.members, 1):
-        name, counts = known_as(league, member), member.state in _COUNTED
+        name, counts = known_as(league, member), member.state in COUNTED
         state = _STATES[member.state]
         if counts and not member.person.mailbox:
             state = Message("{state}, gets no mail", state=state)

@@ -6,6 +6,11 @@ from engine.messages import Message
 from pbem.campaigns.options import TIE_BREAKS, CampaignOptions
 from pbem.games.results import Finish
 
+SUBSTITUTES_RULE = Message(
+    "A substitute in a final or a knockout plays for that game alone: only those who qualified "
+    "can go through or win the season."
+)
+
 
 def _scale(points: Sequence[int], seats: int) -> list[int]:
     """Points by place, in twelfths. First and last are worth the same at a table of any size."""
@@ -22,6 +27,16 @@ def twelfths(options: CampaignOptions, finish: Finish, seats: int) -> int:
 
 def points_text(twelfths: int) -> str:
     return f"{twelfths / 12:.2f}".rstrip("0").rstrip(".")
+
+
+def signed_text(twelfths: int) -> str:
+    return f"+{points_text(twelfths)}" if twelfths > 0 else points_text(twelfths)
+
+
+def for_a_bye(options: CampaignOptions) -> int:
+    """In twelfths."""
+    average = 12 * sum(options.points) // len(options.points)
+    return average if options.bye is None else 12 * options.bye
 
 
 def explained(options: CampaignOptions) -> list[Message]:
@@ -51,7 +66,21 @@ def explained(options: CampaignOptions) -> list[Message]:
         Message("Ties go to the {order}.", order=order)
         if order
         else Message("Players with equal points share a rank."),
-        options.final and Message("The best four play a final, which decides their ranks."),
+        options.final
+        and not options.is_knockout
+        and Message("The best four play a final, which decides their ranks."),
+        options.is_knockout
+        and Message("Whoever gets further ranks higher, and the final decides the top ranks."),
+        (options.final or options.is_knockout) and SUBSTITUTES_RULE,
+        options.divisions > 1
+        and Message(
+            "There are {divisions} divisions. After each season, {count} player goes up and as "
+            "many go down between each two.",
+            "There are {divisions} divisions. After each season, {count} players go up and as "
+            "many go down between each two.",
+            divisions=options.divisions,
+            count=options.promoted,
+        ),
         options.handicap
         and Message("The leader starts each game with {spice} spice less.", spice=options.handicap),
         options.first_choice and Message("The last in the standings has first choice of faction."),

@@ -1,6 +1,7 @@
 """`pbem campaign`: running a league as the operator."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +14,12 @@ from engine.pack import Pack
 from pbem import people
 from pbem.addresses import read_mailbox
 from pbem.campaigns import acts, advancing, notify, organising, reports, roster, scoring
+from pbem.campaigns.acts.table import ACTS, Act
+from pbem.campaigns.acts.views import VIEWS, View
 from pbem.campaigns.league import League
 from pbem.campaigns.options import OPTIONS, read_changes
-from pbem.campaigns.standings import as_csv, standings
+from pbem.campaigns.reports import Section
+from pbem.campaigns.standings import Standing, as_csv, by_division, standings
 from pbem.cli.context import open_service
 from pbem.cli.files import FILE, json_option, load, pack_option
 from pbem.errors import Refusal
@@ -57,12 +61,15 @@ def create(name: str, options: tuple[str, ...], moderator: str | None, pack: Pac
     with open_service().work() as work:
         person = people.register(work, read_mailbox(moderator)) if moderator else None
         league = organising.found(work, name, person, read_changes(options), pack)
+        warnings = list(filter(None, [reports.length_warning(league)]))
         if person:
-            notify.welcome_moderator(league, person)
+            notify.welcome_moderator(league, person, *warnings)
     number = league.campaign.id
     click.echo(
         f"Campaign {number} is created. Next: pbem campaign invite {number} --file roster.csv"
     )
+    for warning in warnings:
+        click.echo(str(warning))
 
 
 @campaign.command("options")
@@ -84,7 +91,7 @@ def list_options(campaign_id: int | None) -> None:
 @click.argument("options", metavar="OPTION=VALUE...", nargs=-1, required=True)
 def set_options(campaign_id: int, options: tuple[str, ...]) -> None:
     """Change options."""
-    _change(campaign_id, lambda league: acts.amend(league, None, read_changes(options)))
+    _change(campaign_id, lambda league: acts.act(league, None, "set", "\n".join(options)))
 
 
 @campaign.command()
@@ -95,45 +102,48 @@ def invite(campaign_id: int, addresses: tuple[str, ...], file: Path | None) -> N
     """Invite people: all of them, or if a line is at fault, nobody."""
     if bool(addresses) == bool(file):
         raise Refusal("Give either addresses or --file.")
-    listed = load(file, bytes) if file else "\n".join(addresses)
-    _change(campaign_id, lambda league: acts.invite(league, None, listed))
+    typed, files = "\n".join(addresses), [(file.name, load(file, bytes))] if file else []
+    _change(campaign_id, lambda league: acts.act(league, None, "invite", typed, files=files))
 
 
-@campaign.command()
-@campaign_argument
-@click.argument("who")
-def remove(campaign_id: int, who: str) -> None:
-    """Take someone off the roster, by number, name or invited address."""
-    _change(campaign_id, lambda league: acts.act(league, None, "remove", who))
+def _add_act(act: Act) -> None:
+    """Unknown options are words, so that a penalty can be written -2."""
+    example = f"pbem campaign {act.word} 1{act.example.removeprefix(act.word)}"
+
+    @campaign.command(
+        act.word,
+        help=f"{act.help}\n\n\b\n{example}",
+        context_settings={"ignore_unknown_options": True},
+    )
+    @campaign_argument
+    @click.argument("words", nargs=-1)
+    def command(campaign_id: int, words: tuple[str, ...]) -> None:
+        if flag := next((each for each in words if re.fullmatch(r"--[\w=-]+", each)), None):
+            raise click.NoSuchOption(flag)
+        _change(campaign_id, lambda league: acts.act(league, None, act.word, " ".join(words)))
 
 
-@campaign.command("next")
-@campaign_argument
-def start_next(campaign_id: int) -> None:
-    """Start the next round, or after the last one, a new season."""
-    _change(campaign_id, lambda league: acts.act(league, None, "next"))
+def _add_view(view: View) -> None:
+    @campaign.command(view.word, help=str(view.help))
+    @campaign_argument
+    def command(campaign_id: int) -> None:
+        with _reading(campaign_id) as league:
+            sections = acts.view(league, None, view.word)
+        click.echo("\n\n".join(map(_section_text, sections)))
 
 
-@campaign.command()
-@campaign_argument
-@click.argument("time", nargs=-1, required=True)
-def extend(campaign_id: int, time: tuple[str, ...]) -> None:
-    """Move the round's end out by TIME, like 7d."""
-    _change(campaign_id, lambda league: acts.act(league, None, "extend", " ".join(time)))
+def _section_text(section: Section) -> str:
+    if not section.title:
+        return "\n".join(map(str, section.lines))
+    game = f", game {section.game_id}" if section.game_id else ""
+    return "\n".join([f"{section.title}{game}", *(f"  {line}" for line in section.lines)])
 
 
-@campaign.command()
-@campaign_argument
-def close(campaign_id: int) -> None:
-    """End the round now, and score its games as they stand."""
-    _change(campaign_id, lambda league: acts.act(league, None, "close"))
-
-
-@campaign.command()
-@campaign_argument
-def end(campaign_id: int) -> None:
-    """End the campaign for good. Its standings stay."""
-    _change(campaign_id, lambda league: acts.act(league, None, "end"))
+for _act in ACTS.values():
+    if _act.word not in campaign.commands:
+        _add_act(_act)
+for _view in VIEWS.values():
+    _add_view(_view)
 
 
 @campaign.command()
@@ -162,11 +172,11 @@ def show(campaign_id: int) -> None:
         size = Message("{count} player", "{count} players", count=len(league.players))
         lines: list[Text] = [f"Campaign {campaign_id}, {league.campaign.name}: {size}."]
         lines += [reports.state_text(league), reports.format_text(league)]
+        lines += filter(None, [reports.length_warning(league)])
         lines += [*scoring.explained(league.options), "", *roster.lines(league)]
         for latest in league.rounds()[-1:]:
             for table in reports.table_reports(league, latest):
-                lines += ["", f"{table.title}, game {table.game_id}"]
-                lines += [f"  {line}" for line in table.lines]
+                lines += ["", _section_text(table)]
     click.echo("\n".join(map(str, lines)))
 
 
@@ -185,10 +195,25 @@ def show_standings(campaign_id: int, season: int | None, spreadsheet: bool, as_j
             click.echo(as_csv(league, season).encode(), nl=False)
             return
         rows = standings(league, season)
-    for row in rows:
-        name, wins = str(row.name), Message("{count} win", "{count} wins", count=row.wins)
-        facts = {"rank": row.rank, "name": name, "points": row.twelfths / 12, "wins": row.wins}
-        line = f"{row.rank:>3}. {name:<30} {row.points:>6}  {wins}"
-        click.echo(json.dumps(facts) if as_json else line)
+    parts = by_division(rows)
+    for division, part in parts.items():
+        if len(parts) > 1 and not as_json:
+            click.echo(str(reports.division_title(division)))
+        for row in part:
+            click.echo(_as_json(row, len(parts) > 1) if as_json else _standing_text(row))
+    if (adjustments := reports.adjustment_lines(rows)) and not as_json:
+        click.echo("\n" + _section_text(Section("Bonuses and penalties", adjustments)))
     if not rows and not as_json:
         click.echo("Nobody has joined yet.")
+
+
+def _as_json(row: Standing, has_divisions: bool) -> str:
+    facts = {"rank": row.rank, "name": str(row.name), "points": row.twelfths / 12, "wins": row.wins}
+    facts |= {"adjustment": row.adjusted / 12} if row.adjustments else {}
+    return json.dumps(facts | ({"division": row.division} if has_divisions else {}))
+
+
+def _standing_text(row: Standing) -> str:
+    wins = Message("{count} win", "{count} wins", count=row.wins)
+    adjusted = f", adjusted by {scoring.signed_text(row.adjusted)}" if row.adjustments else ""
+    return f"{row.rank:>3}. {row.name!s:<30} {row.points:>6}  {wins}{adjusted}"

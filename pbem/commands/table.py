@@ -66,7 +66,12 @@ _CAN_WE = r"(?:can|could|may|shall) (?:we|I|you)(?: please)?"
 _SPAN = r"(?:\d+|an?|one|two|three|four|five|six) (?:more |extra )?(?:hours?|days?|weeks?)"
 _PROPOSAL = r"(?:the|your|my) (?:draw(?: offer)?|offer of a draw|concession)"
 _ADDRESS = r"(\S+?)(?: ?<mailto:[^>]*>?)?"
-_CAMPAIGN_ACT = r"(?:new|invite|set|remove|extend|faction)\b"
+# The acts on a campaign that take more words. Those of the second kind could begin a job title.
+_CAMPAIGN_ACT = (
+    r"(?:new|invite|set|remove|extend|faction|write|tell|announce|adjust|approve|reject|close"
+    r"|pause|cancel|swap|bye|apart|together|appoint|dismiss|hand ?over)\b"
+)
+_CAMPAIGN_SEATING = r"(?:table|division(?= \d))\b"
 
 # fmt: off
 STATUS = Command(
@@ -253,12 +258,15 @@ SUBSTITUTE = Command(
     "substitute", r"substitute:? (on|off)", Needs.TOKEN, ("substitute on", "substitute off"),
     Message("Joins or leaves the waiting list for seats that others give up."))
 CAMPAIGN = Command(
-    "campaign", rf"campaigns?(?::? ((?:\d{{1,9}}:? )?(?:{_CAMPAIGN_ACT}.*|[a-z]+|\d{{1,9}})))?",
+    "campaign",
+    rf"campaigns?(?::? ((?:\d{{1,9}}:? )?"
+    rf"(?:(?:{_CAMPAIGN_ACT}|{_CAMPAIGN_SEATING}).*|[a-z]+|\d{{1,9}})))?",
     Needs.TOKEN, ("campaigns", "campaign 1 join", "campaign 1 help"),
     Message("Lists leagues, enters one, or explains what else you can do in it."),
     # "Campaign Manager" is a job title.
     in_signature=rf"campaigns?(?::? (?:\d.*|{_CAMPAIGN_ACT}.*"
-    r"|list|join|leave|standings|help|roster|next|close|end))?")
+    r"|list|join|leave|standings|help|roster|next|end|resume|draw|redraw|tables|log))?",
+    wraps=r"campaigns?:? (?:\d+:? )?(?:announce|write|tell|adjust)\b")
 RATING = Command(
     "rating", r"(?:my )?rating", Needs.NOTHING, ("rating",),
     Message("Tells you how well and how reliably you have played."))

@@ -24,6 +24,13 @@ def co_moderated_by(person: Person) -> ColumnElement[bool]:
     return Game.id.in_(select(Entry.game_id).join(Round).where(Round.campaign_id.in_(theirs)))
 
 
+def drawn_this_season(campaign: Campaign) -> set[int]:
+    """The ids of the members who have had a seat or a bye."""
+    rounds = [each for each in campaign.rounds if each.season == campaign.season]
+    seated = {entry.member_id for each in rounds for entry in each.entries}
+    return seated | {bye.member_id for each in rounds for bye in each.byes}
+
+
 def has_stake(campaign: Campaign, person: Person | None) -> bool:
     """Whether a person is on the roster, or has had a seat or a bye this season.
 
@@ -34,13 +41,10 @@ def has_stake(campaign: Campaign, person: Person | None) -> bool:
     member = next((each for each in campaign.members if each.person_id == person.id), None)
     if member and member.state == Membership.PLAYING:
         return True
-    rounds = [each for each in campaign.rounds if each.season == campaign.season]
-    drawn = {entry.member_id for each in rounds for entry in each.entries}
-    drawn |= {bye.member_id for each in rounds for bye in each.byes}
-    if member and member.id in drawn:
+    if member and member.id in drawn_this_season(campaign):
         return True
     # A substitute has no entry until the round closes.
-    games = {entry.game for each in rounds if not each.closed_at for entry in each.entries}
+    games = {entry.game for each in campaign.rounds if not each.closed_at for entry in each.entries}
     return any(
         tenure.person_id == person.id
         for game in games
@@ -50,9 +54,16 @@ def has_stake(campaign: Campaign, person: Person | None) -> bool:
 
 
 def is_paused(campaign: Campaign, now: datetime) -> bool:
-    return any(start <= now and (end is None or now < end) for start, end in campaign.pauses)
+    return any(each.is_on(now) for each in campaign.pauses)
 
 
 def is_paused_with_league(match: Match) -> bool:
     campaign = campaign_of(match)
     return campaign is not None and is_paused(campaign, match.work.now)
+
+
+def has_pause_pending(match: Match) -> bool:
+    """Whether a pause of the campaign has begun, and its job has yet to stop the games."""
+    campaign, now = campaign_of(match), match.work.now
+    pauses = campaign.pauses if campaign else []
+    return any(each.start <= now and not each.stopped for each in pauses)

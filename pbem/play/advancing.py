@@ -11,7 +11,7 @@ from engine.events import Kind
 from engine.messages import Message
 from engine.record import entries_of
 from engine.state import Phase
-from pbem.games import history, invitations, motions, notify
+from pbem.games import history, invitations, leagues, motions, notify
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, inbox
 from pbem.play import bots, endings, orders, orders_ahead, votes
@@ -67,6 +67,8 @@ def _remind_or_close(match: Match, wait: Wait) -> None:
     absences.make_up_for_outages(match, wait)
     closing, reminding = deadlines.closes_at(match, wait), deadlines.reminds_at(match, wait)
     if closing and closing <= now:
+        if deadlines.unanswered(wait) and not wait.forced and leagues.has_pause_pending(match):
+            return
         if _all_mail_is_read(match, wait, now if wait.forced else closing, heard):
             close_wait(match, wait)
         return

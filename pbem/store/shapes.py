@@ -87,10 +87,21 @@ class MotionTerms(TypedDict, total=False):
 
 
 class Pause(NamedTuple):
-    """A time for which a whole campaign stands still. With no `end`, it lasts until resumed."""
+    """A time for which a whole campaign stands still. With no `end`, it lasts until resumed.
+
+    Its job notes when the games are `stopped`, and when its time is `made_up` to the round.
+    """
 
     start: datetime
     end: datetime | None
+    stopped: bool = False
+    made_up: bool = False
+
+    def is_over(self, now: datetime) -> bool:
+        return self.end is not None and self.end <= now
+
+    def is_on(self, now: datetime) -> bool:
+        return self.start <= now and not self.is_over(now)
 
 
 class Bye(NamedTuple):

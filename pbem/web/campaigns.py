@@ -1,20 +1,26 @@
-"""The campaign pages: the list, the form for a new one, standings, and the moderator's page."""
+"""The campaign pages: the list, a new one's form, and each one's standings, views and forms."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from engine import DocumentError, default_pack, read_pack
-from engine.messages import Message, Text
+from engine.messages import Message, Text, listed
 from engine.pack import Pack
-from pbem.campaigns import acts, chart, options, organising, reports, roster, scoring
+from pbem.addresses import plain
+from pbem.campaigns import acts, chart, divisions, options, organising, reports, roster, scoring
+from pbem.campaigns.acts import approvals, naming, staff
+from pbem.campaigns.acts.table import ACTS
+from pbem.campaigns.acts.views import VIEWS
 from pbem.campaigns.league import League
-from pbem.campaigns.standings import as_csv, standings
+from pbem.campaigns.standings import as_csv, by_division, standings
 from pbem.errors import Refusal
 from pbem.games import ratings
 from pbem.service import Work
-from pbem.store.models import Person
+from pbem.store.models import Member, Person
 from pbem.web.context import go, me, service, status_of, tell, transaction, zone
 
 pages = Blueprint("campaigns", __name__, url_prefix="/campaigns")
@@ -87,6 +93,36 @@ def _season(league: League) -> int:
         abort(404, refusal.detail)
 
 
+def _page(template: str, league: League, person: Person, **values: object) -> str:
+    """Each has the campaign's state, its tabs, and the proposals that wait for approval."""
+    proposals = [
+        (
+            motion,
+            approvals.describe(league, motion),
+            approvals.tally(motion),
+            approvals.may_decide(league, motion, person) and person.id not in motion.agreed,
+        )
+        for motion in league.motions
+    ]
+    return render_template(
+        f"campaigns/{template}.html",
+        league=league,
+        campaign=league.campaign,
+        state=reports.state_text(league, zone()),
+        person=person,
+        is_moderator=league.is_moderator(person),
+        proposals=proposals,
+        meant_for=lambda word: ACTS[word].meant_for(league),
+        **values,
+    )
+
+
+def _choices(league: League, members: list[Member]) -> dict[str, Text]:
+    names = league.names()
+    by_name = sorted(members, key=lambda each: str(names[each.id]).casefold())
+    return {"": Message("Choose")} | {naming.reference(e): names[e.id] for e in by_name}
+
+
 def _standings_page(league: League, person: Person, **told: object) -> str:
     season, member = _season(league), league.member_of(person)
     rows, rounds = standings(league, season), league.rounds(season)
@@ -95,17 +131,20 @@ def _standings_page(league: League, person: Person, **told: object) -> str:
     factions = {key: each.name for key, each in league.pack.factions.items()}
     # A rating would tell who is behind a number.
     named = [] if league.options.terms.anonymous else [row.member.person_id for row in rows]
-    return render_template(
-        "campaigns/show.html",
-        league=league,
-        campaign=league.campaign,
-        state=reports.state_text(league, zone()),
+    parts = by_division(rows)
+    own = next((part for part in parts.values() if any(r.member is member for r in part)), None)
+    return _page(
+        "show",
+        league,
+        person,
         member=member,
-        is_moderator=league.is_moderator(person),
+        lacks_name=member and reports.lacks_name(league, member),
         season=season,
-        rows=rows,
+        divisions=parts,
+        signed=scoring.signed_text,
+        adjustments=reports.adjustment_lines(rows),
         reputations=ratings.of_people(league.work, named),
-        chart=chart.chart(rows, member),
+        chart=chart.chart(own or next(iter(parts.values()), []), member),
         frame=chart,
         factions={"none": Message("As drawn"), **factions},
         rounds=rounds,
@@ -117,17 +156,59 @@ def _standings_page(league: League, person: Person, **told: object) -> str:
     )
 
 
-def _moderator_page(league: League, person: Person, **told: object) -> str:
+def _check_moderator(league: League, person: Person) -> None:
     if not league.is_moderator(person):
         abort(403, Message("Only the campaign's moderator can open this page."))
-    return render_template(
-        "campaigns/manage.html",
-        league=league,
-        campaign=league.campaign,
-        state=reports.state_text(league, zone()),
+
+
+def _moderator_page(league: League, person: Person, **told: object) -> str:
+    _check_moderator(league, person)
+    stored = options.DEFAULTS | league.campaign.options
+    # After a refusal for a page that was out of date, its options must not come back.
+    is_current = request.form.get("meant_for") == ACTS["set"].meant_for(league)
+    helpers = staff.co_moderators(league)
+    return _page(
+        "manage",
+        league,
+        person,
+        warning=reports.length_warning(league),
         roster=roster.places(league),
+        players=_choices(league, league.players),
+        ranked=_choices(league, [row.member for row in standings(league)]),
+        co_moderators=[(staff.label(each), each.text) for each in helpers],
         sections=options.SECTIONS,
-        typed=options.DEFAULTS | league.campaign.options | request.form.to_dict(),
+        chosen=stored | (_options() if is_current else {}),
+        **told,
+    )
+
+
+def _view_page(word: str, league: League, person: Person, **told: object) -> str:
+    sections = acts.view(league, person, word)
+    return _page("view", league, person, view=VIEWS[word], sections=sections, **told)
+
+
+def _draw_page(league: League, person: Person, **told: object) -> str:
+    _check_moderator(league, person)
+    try:
+        sections, no_draw = acts.view(league, person, "draw"), None
+    except Refusal as refusal:
+        sections, no_draw = [], refusal.detail
+    names, members = league.names(), {each.id: each for each in league.campaign.members}
+    in_division = defaultdict(list)
+    for member_id, number in divisions.placed(league).items():
+        in_division[number].append(names[member_id])
+    return _page(
+        "draw",
+        league,
+        person,
+        sections=sections,
+        no_draw=no_draw,
+        players=_choices(league, league.players),
+        divisions={n: sorted(in_division[n], key=str) for n in sorted(in_division)},
+        apart=[
+            (listed(names[e] for e in pair), ", ".join(naming.reference(members[e]) for e in pair))
+            for pair in league.campaign.apart
+        ],
         **told,
     )
 
@@ -142,30 +223,53 @@ def manage(campaign_id: int) -> ResponseReturnValue:
     return _serve(campaign_id, _moderator_page)
 
 
+@pages.route("/<int:campaign_id>/tables", methods=["GET", "POST"])
+def tables(campaign_id: int) -> ResponseReturnValue:
+    return _serve(campaign_id, partial(_view_page, "tables"))
+
+
+@pages.route("/<int:campaign_id>/log", methods=["GET", "POST"])
+def log(campaign_id: int) -> ResponseReturnValue:
+    return _serve(campaign_id, partial(_view_page, "log"))
+
+
+@pages.route("/<int:campaign_id>/draw", methods=["GET", "POST"])
+def draw(campaign_id: int) -> ResponseReturnValue:
+    return _serve(campaign_id, _draw_page)
+
+
 def _serve(campaign_id: int, page: Callable[..., str]) -> ResponseReturnValue:
     if request.method != "POST":
         with service().reading() as work:
             return page(*_find(work, campaign_id))
     try:
         with service().work() as work:
-            said = _act(*_find(work, campaign_id, lock=True))
+            league, person = _find(work, campaign_id, lock=True)
+            moderated = league.is_moderator(person)
+            said = _act(league, person)
+            has_stepped_down = moderated and not league.is_moderator(person)
     except Refusal as refusal:
         with service().reading() as work:
             return page(*_find(work, campaign_id), refusal=refusal.detail), status_of(refusal)
     tell(said)
+    if has_stepped_down:
+        return go("campaigns.index")
     return go(str(request.endpoint), campaign_id=campaign_id)
 
 
 def _act(league: League, person: Person) -> Text:
-    word, argument = request.form.get("act", ""), request.form.get("argument", "")
-    if word == "invite":
-        file, pasted = _upload("file"), request.form.get("people", "")
-        if file and pasted.strip():
-            raise Refusal("Give a file or a pasted list, one at a time.")
-        return acts.invite(league, person, file or pasted)
+    form, word = request.form, request.form.get("act", "")
+    text, files = form.get("argument", ""), []
     if word == "set":
-        return acts.amend(league, person, _options())
-    return acts.act(league, person, word, argument)
+        text = "\n".join(f"{name}={plain(typed, 80)}" for name, typed in _options().items())
+    elif word in ACTS and "argument" not in form:
+        fields = {name: ", ".join(filter(None, form.getlist(name))) for name in form}
+        text = ACTS[word].fields.format_map(defaultdict(str, fields))
+    if word == "invite" and (content := _upload("file")):
+        if text.strip():
+            raise Refusal("Give a file or a pasted list, one at a time.")
+        files = [(request.files["file"].filename or "", content)]
+    return acts.act(league, person, word, text, files=files, meant_for=form.get("meant_for"))
 
 
 @pages.get("/<int:campaign_id>/standings.csv")

@@ -77,6 +77,13 @@ def seats(club):
         return {each.member.person.name: (each.game_id, each.faction) for each in entries}
 
 
+def tables(club):
+    """The names at each table of the latest round."""
+    seated = seats(club)
+    games = sorted({game for game, _ in seated.values()})
+    return [{name for name in seated if seated[name][0] == game} for game in games]
+
+
 def game_count(club):
     return len(club.column(select(Game.id)))
 

@@ -34,6 +34,24 @@ def test_first_and_last_names_are_joined():
     assert read(sheet) == [("Ann Lee", "ann@example.org")]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Member,Email\nNia Newton,nia@x.org",
+        "Member,Member name,Member's e-mail\n12,Nia Newton,nia@x.org",
+        "Participant;Mail\nNia Newton;nia@x.org",
+        "First,Last,Nickname,Email\nNia,Newton,Nini,nia@x.org",
+        "Nickname,Email\nNia Newton,nia@x.org",
+        "Nia,Newton,nia@x.org",
+        "7,Nia,Newton,nia@x.org,paid",
+        "nia@x.org\tNia\tNewton",
+        "Nia Newton,yes,nia@x.org,Fremen",
+    ],
+)
+def test_the_whole_name_is_found(content):
+    assert read(content) == [("Nia Newton", "nia@x.org")]
+
+
 @pytest.mark.parametrize("gap", [" ", ", ", ";", "\n", ",\n"])
 def test_bare_addresses_give_no_names(gap):
     assert read(f"a@x.org{gap}b@x.org") == [("", "a@x.org"), ("", "b@x.org")]
@@ -53,6 +71,7 @@ def test_an_address_never_becomes_a_name():
         ("Name,Email\nAnn,ann@x.org\n\nBob,bob.x.org\nCat,", 'Line 4: "bob.x.org".*Line 5: "Cat"'),
         ("ann@x.org\nBob\n", 'Line 2: "Bob" has no mail address'),
         ("Ann,ann@x.org,ann@y.org", "Line 1: .*several addresses"),
+        ("Ann Lee,Fremen,ann@x.org", "Line 1: I cannot tell which .* is the name"),
         ("Name,Email\n", "no mail address"),
         (b"PK\x03\x04rest", "save the sheet as CSV"),
         ('Name,Email\n"Ann,ann@x.org\nBob,bob@x.org\n', "Line 2"),

@@ -1,14 +1,15 @@
-"""A whole season by mail. The test keeps its own score, from nothing but the players' mail."""
+"""Two seasons by mail. The test keeps its own score, from nothing but the players' mail."""
 
 import re
-from collections import Counter, defaultdict
+from datetime import timedelta
 from fractions import Fraction
-from itertools import combinations
 
 import pytest
+from sqlalchemy import select
 
 from engine import default_pack
 from pbem.demo.players import lines_below
+from pbem.store.models import Wait
 from tests.campaigns.leagues import (
     MODERATOR,
     NAMES,
@@ -21,11 +22,13 @@ from tests.campaigns.leagues import (
 from tests.club import flat
 
 pytestmark = pytest.mark.league
-PLAYERS = [address(name) for name in NAMES]
-DROPOUT, BOUNCER, TRAVELLER, LAGGARD = PLAYERS[:4]
-RESERVE = address("Zed")
-GAME = re.compile(r"\[Landsraad S1 R(\d) T(\d), (\w+)\]")
-POINTS = (5, 3, 2, 1)
+PLAYERS = [address(name) for name in NAMES[:8]]
+BOUNCER, TRAVELLER, LAGGARD, DROPOUT = PLAYERS[1], PLAYERS[2], PLAYERS[3], PLAYERS[7]
+RESERVE, SUCCESSOR = address("Zed"), address("Sue")
+EVERYONE = [*PLAYERS, RESERVE]
+GAME = re.compile(r"\[Landsraad S(\d) R(\d) T(\d), (\w+)\]")
+POINTS = {4: (5, 3, 2, 1), 3: (5, Fraction(5, 2), 1)}
+BYE, PENALTY = Fraction(11, 4), Fraction(-19, 2)
 
 
 class Season:
@@ -55,12 +58,12 @@ class Season:
     def seat(self, who):
         """The number of their latest game, and their faction in it."""
         mail = next(m for m in reversed(self.club.inbox(who)) if GAME.match(m.header("Subject")))
-        return int(re.search(r"game-(\d+)", mail.header("List-Id"))[1]), self.where(mail)[2]
+        return int(re.search(r"game-(\d+)", mail.header("List-Id"))[1]), self.where(mail)[3]
 
     def where(self, mail):
         return GAME.match(mail.header("Subject")).groups()
 
-    def standings_mails(self, who=MODERATOR):
+    def standings_mails(self, who=BOUNCER):
         return [mail for mail in campaign_mail(self.club, who) if "AT THE TABLES" in mail.text]
 
 
@@ -73,11 +76,10 @@ def result(mail, faction):
         holds = re.search(r"Holds: (.*(?:\n    .*)*)", details)
         held[name] = len(holds[1].split(",")) if holds else 0
         score[name] = 5 * held[name] + int(spice)
-    assert len(score) == 4
     merit = {name: 10**6 if name in winners else score[name] for name in score}
     ahead = sum(each > merit[faction] for each in merit.values())
     level = sum(each == merit[faction] for each in merit.values())
-    points = Fraction(sum(POINTS[ahead : ahead + level]), level)
+    points = Fraction(sum(POINTS[len(score)][ahead : ahead + level]), level)
     return points, faction in winners, held[faction], score[faction]
 
 
@@ -99,10 +101,11 @@ def sign_up(club, folder):
     """Games of two rounds keep the season short."""
     source = default_pack().source.replace("rounds = 5", "rounds = 2")
     (folder / "short.toml").write_text(source.replace("victory_round = 3", "victory_round = 2"))
-    options = ("round_length=20d", "interval=2d", "--pack", folder / "short.toml")
+    options = ("rounds=2", "divisions=2", "round_length=20d", "interval=2d")
+    options += ("--pack", folder / "short.toml")
     done(club, "create", "Landsraad", "--moderator", MODERATOR, *options)
-    guests = "\n".join(f"{name} <{address(name)}>" for name in NAMES)
-    assert "Invited 16 people" in flat(say(club, MODERATOR, f"campaign invite\n{guests}"))
+    guests = "\n".join(f"{name} <{address(name)}>" for name in NAMES[:8])
+    assert "Invited 8 people" in flat(say(club, MODERATOR, f"campaign invite\n{guests}"))
     for who in PLAYERS:
         assert "You are in Landsraad" in flat(club.reply(who, "Count me in!"))
     read_plain_text(club)
@@ -142,9 +145,9 @@ def round_with_a_bounce_and_a_vacation(club, season):
 
 def round_with_a_rollback_and_a_restart(club, season):
     game, _ = season.seat(LAGGARD)
-    table = [who for who in (*PLAYERS[1:], RESERVE) if season.seat(who)[0] == game]
+    table = [who for who in EVERYONE if season.seat(who)[0] == game]
     season.play(until=lambda: "Round 2" in club.prompt(LAGGARD).text.partition("\n")[0])
-    say(club, MODERATOR, f"mod {game} rollback 2 because an order was misread")
+    say(club, SUCCESSOR, f"mod {game} rollback 2 because an order was misread")
     for who in table:
         club.reply(who, "agree")
     assert "rolled the game back" in " ".join(map(flat, club.inbox(LAGGARD)[-3:]))
@@ -155,64 +158,99 @@ def round_with_a_rollback_and_a_restart(club, season):
     season.play()
 
 
-def round_that_runs_out(club, season):
+def round_with_a_holiday_that_runs_out(club, season):
+    """Nobody answers in the ten days, though a deadline is one day."""
+    first, last = (f"{club.now + timedelta(days=days):%-d %B}" for days in (1, 10))
+    assert "It is paused from" in flat(say(club, SUCCESSOR, f"campaign pause {first} to {last}"))
+    decided = len(club.column(select(Wait.id)))
+    for _ in range(10):
+        club.later(days=1)
+    club.later(hours=12)
+    assert "The game goes on" in flat(club.last(TRAVELLER))
+    assert len(club.column(select(Wait.id))) == decided
     game, _ = season.seat(LAGGARD)
     season.silent.add(LAGGARD)
-    say(club, MODERATOR, f"mod {game} pause")
+    say(club, SUCCESSOR, f"mod {game} pause")
     season.play()
-    club.later(days=19)
+    club.later(days=19, hours=11)
     assert len(season.standings_mails()) == 3
-    club.later(days=1, hours=1)
+    club.later(hours=2)
     assert "scored as it stood" in " ".join(map(flat, club.inbox(LAGGARD)[-2:]))
 
 
-def test_sixteen_players_play_four_rounds(club, tmp_path):
+def name_of(who):
+    return who.partition("@")[0].title()
+
+
+def totals(season, number, divisions, extra):
+    """Points, wins, strongholds and score, by division and name. `extra` is further points."""
+    found = {division: {} for division in (1, 2)}
+    for who, division in divisions.items():
+        endings = {season.where(m): m for m in season.club.inbox(who) if "CHECK THE DICE" in m.text}
+        played = {where: mail for where, mail in endings.items() if where[0] == str(number)}
+        assert len(played) == 2 - (extra.get(who) == BYE) - 2 * (who == DROPOUT)
+        # Each division fills one table, and the top division's comes first.
+        assert {where[2] for where in played} <= {str(division)}
+        results = [result(mail, where[3]) for where, mail in played.items()]
+        start = (extra.get(who, 0), 0, 0, 0)
+        found[division][name_of(who)] = tuple(map(sum, zip(start, *results, strict=True)))
+    return found
+
+
+def check_standings(mail, expected):
+    """Returns each division's names in the mail's order, which a lot decides between equals."""
+    order = {}
+    for division, own in expected.items():
+        part = re.search(rf"DIVISION {division}\n+((?:    .*\n)+)", mail.text)[1]
+        rows = re.findall(r"(\d+)\. (\w+)(?: \(you\))?: ([-\d.]+) points?, (\d+) win", part)
+        assert {name: (int(rank), float(n), int(wins)) for rank, name, n, wins in rows} == {
+            name: (1 + sum(e > total for e in own.values()), round(float(total[0]), 2), total[1])
+            for name, total in own.items()
+        }
+        order[division] = [address(name) for _, name, _, _ in rows]
+        ranks = [int(rank) for rank, *_ in rows]
+        assert ranks == sorted(ranks)
+    return order
+
+
+def hand_over(club):
+    say(club, MODERATOR, f"campaign appoint Sue <{SUCCESSOR}>")
+    assert "is handed over" in flat(say(club, MODERATOR, "campaign handover Sue"))
+    assert "Only the moderator" in flat(say(club, MODERATOR, "campaign next"))
+
+
+def test_two_divisions_play_two_seasons(club, tmp_path):
     sign_up(club, tmp_path)
     season = Season(club)
-    assert "has begun at 4 tables" in flat(say(club, MODERATOR, "campaign next"))
-    rounds = (
-        round_with_a_dropout,
-        round_with_a_bounce_and_a_vacation,
-        round_with_a_rollback_and_a_restart,
-        round_that_runs_out,
-    )
-    for number, play_round in enumerate(rounds, 1):
-        play_round(club, season)
-        assert len(season.standings_mails()) == number
-        club.later(days=2)
-
-    totals, tables, factions = {}, defaultdict(set), defaultdict(set)
-    for who in (*PLAYERS, RESERVE):
-        endings = {season.where(m): m for m in club.inbox(who) if "CHECK THE DICE" in m.text}
-        results = [result(mail, where[2]) for where, mail in endings.items()]
-        assert len(results) == (0 if who == DROPOUT else 4)
-        totals[who.partition("@")[0].title()] = tuple(
-            map(sum, zip((0,) * 4, *results, strict=True))
-        )
-        for number, table, faction in endings:
-            tables[number, table].add(who)
-            factions[who].add(faction)
-    expected = {
-        name: (
-            1 + sum(other > total for other in totals.values()),
-            round(float(total[0]), 2),
-            total[1],
-        )
-        for name, total in totals.items()
-    }
-    last = season.standings_mails(LAGGARD)[-1]
-    rows = re.findall(
-        r"^    (\d+)\. (\w+)(?: \(you\))?: ([\d.]+) points?, (\d+) win", last.text, re.M
-    )
-    assert {
-        name: (int(rank), float(points), int(wins)) for rank, name, points, wins in rows
-    } == expected
-    assert "season 1 of Landsraad" in flat(last)
-
-    met = Counter(pair for table in tables.values() for pair in combinations(sorted(table), 2))
-    assert (len(met), max(met.values())) == (96, 1)
-    assert {len(each) for each in factions.values()} == {4}
-    assert "reliability is 100%" in flat(season.standings_mails(RESERVE)[-1])
+    assert "has begun at 2 tables" in flat(say(club, MODERATOR, "campaign next"))
+    round_with_a_dropout(club, season)
+    say(club, MODERATOR, "campaign adjust Ann -9.5 because of table talk")
+    club.later(days=2)
+    round_with_a_bounce_and_a_vacation(club, season)
+    divisions = {who: 1 if who in PLAYERS[:4] else 2 for who in EVERYONE}
+    first = season.standings_mails()[-1]
+    order = check_standings(first, totals(season, 1, divisions, {PLAYERS[0]: PENALTY}))
+    assert "Ann: -9.5, because of table talk." in flat(first)
     assert "reliability is 0%" in flat(season.standings_mails(DROPOUT)[-1])
-    for who in (*PLAYERS, RESERVE):
+
+    down, up = order[1][-1], order[2][0]
+    assert down == PLAYERS[0] and f"{name_of(up)} goes up to division 1" in flat(first)
+    divisions |= {down: 2, up: 1}
+    del divisions[DROPOUT]
+    hand_over(club)
+    say(club, SUCCESSOR, f"campaign bye {name_of(up)}")
+    assert "Season 2, round 1" in flat(say(club, SUCCESSOR, "campaign next"))
+    assert "You have a bye in round 1 of Landsraad, which earns 2.75" in flat(club.last(up))
+    round_with_a_rollback_and_a_restart(club, season)
+    club.later(days=2)
+    round_with_a_holiday_that_runs_out(club, season)
+    last = season.standings_mails()[-1]
+    check_standings(last, totals(season, 2, divisions, {up: BYE}))
+    assert "season 2 of Landsraad, division 1" in flat(last)
+
+    log = flat(say(club, TRAVELLER, "campaign log"))
+    for act in ("adjust the points", "hand the campaign over to Sue", "a bye", "pause the camp"):
+        assert act in log
+    assert "reliability is 100%" in flat(season.standings_mails(RESERVE)[-1])
+    for who in EVERYONE:
         assert not any("@players.test" in mail.text for mail in club.inbox(who))

@@ -84,16 +84,6 @@ def test_addresses_below_an_empty_line_are_named_and_not_invited(club):
     assert club.inbox("kim@players.test") and not club.inbox("lee@players.test")
 
 
-def test_a_moderator_who_plays_cannot_close_the_round_on_their_own_game(club):
-    found(club, 2)
-    say(club, MODERATOR, "campaign join")
-    say(club, MODERATOR, "campaign next")
-    for word in ("close", "end"):
-        assert "cannot stop it alone" in flat(say(club, MODERATOR, f"campaign {word}"))
-    done(club, "close", 1)
-    assert "closed the round early" in " ".join(map(flat, club.inbox(MODERATOR)))
-
-
 def test_unsent_mail_of_the_kind_campaign_chronicle_is_still_sent(club):
     found(club, 2)
     stored = {"lead": "Ann leads.", "paragraphs": [], "standings": [["1. Ann", "5 points"]]}

@@ -25,8 +25,9 @@ def test_a_campaign_from_its_form_to_its_standings(club):
     )
     bob = Visitor(club).sign_in(BOB).get("/campaigns/1").press("Accept")
     ann.get("/campaigns/1").press("Join")
-    ann.get("/campaigns/1/manage").press("Start the round")
+    ann.get("/campaigns/1/manage")
     assert "options are saved" in ann.press("Save the options", interval="5d").text
+    ann.press("Start the round")
     finish_in_order(club, "Bob", "Ann")
     assert "1 Bob (you) Rated 11" in bob.get("/campaigns/1").text
     assert len(bob.html.css(".race > svg polyline")) == 2

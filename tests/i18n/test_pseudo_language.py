@@ -13,6 +13,8 @@ from sqlalchemy import event, select
 import templates
 from pbem import manual, people
 from pbem.addresses import Mailbox
+from pbem.campaigns.acts.table import ACTS
+from pbem.campaigns.acts.views import VIEWS
 from pbem.demo.post_office import Delivered
 from pbem.mail.outgoing import rendering
 from pbem.mailqueue import outbox
@@ -43,6 +45,9 @@ OWN_WORDS = [
     *("We start again on Monday", "with bot", "with link", "with §"),
     *("offer draw", "concede to", "concede"),
     *("I'm back", "news", "undo", "vacation 3 to 10 January", "no", "poison", "projectile"),
+    *(f"campaign {word}" for word in (*ACTS, *VIEWS, "standings")),
+    *(f"campaign {each.example}" for each in ACTS.values() if "@" not in each.example),
+    *("average", "rounds"),
     # The manual is in English only.
     *("Playing", "The rules", "Orders"),
     *(" ".join(text.split()) for text in manual.rules_about("6.6")),
@@ -176,12 +181,24 @@ def hand_over_seats_and_draw(club):
     assert "rawn by agreement" in ann.get("/games/1").text
 
 
+def organise(club, pages):
+    for typed in (
+        *("help", "announce Hello", "adjust Ann +1 because Xyzzy", "apart Ann and Bob", "pause 1d"),
+        *("resume", "appoint Bob", "tables", "join", "adjust Ann -1 because Xyzzy", "log", "leave"),
+    ):
+        club.now += timedelta(minutes=7)
+        club.reply(leagues.MODERATOR, f"campaign {typed}")
+    for page in ("tables", "draw", "manage"):
+        pages.get(f"/campaigns/1/{page}")
+
+
 def play_a_league(club):
     moderator = leagues.MODERATOR
     leagues.found(club, 2)
     for typed in ("campaign set rounds 1", "campaign roster", "campaign xyzzy", "campaign next"):
         club.reply(moderator, typed)
     pages = Visitor(club).sign_in(moderator).get("/campaigns/1").get("/campaigns/1/manage")
+    organise(club, pages)
     club.game_id = 1
     club.play_until(None)
     assert club.column(select(Round.closed_at)) != [None]
@@ -190,6 +207,11 @@ def play_a_league(club):
         reports = select(Outbound).where(Outbound.kind == "campaign_standings")
         report = work.db.scalars(reports).first()
         outbox.queue(work, "campaign_chronicle", report.person, report.context)
+        earlier = report.context | {"moderator": True, "lines": ["Ann"]}
+        for kind in ("campaign_help", "campaign_roster"):
+            outbox.queue(work, kind, report.person, earlier)
+    club.reply(moderator, "campaign draw")
+    pages.get("/campaigns/1/draw").get("/campaigns/1/log")
     pages.get("/campaigns").get("/campaigns/1").get("/campaigns/1/manage")
 
 

@@ -96,6 +96,16 @@ ROUTES = {
     "campaigns.manage": [
         Route("/campaigns/1/manage", (303, 403, 403, 200), (303, 403, 403, 303), {"act": "end"})
     ],
+    **{
+        f"campaigns.{page}": [
+            Route(f"/campaigns/1/{page}", seen, (303, 403, refused, 422), {"act": "resume"})
+        ]
+        for page, seen, refused in (
+            ("tables", (303, 403, 200, 200), 422),
+            ("log", (303, 403, 200, 200), 422),
+            ("draw", (303, 403, 403, 200), 403),
+        )
+    },
     "campaigns.spreadsheet": [Route("/campaigns/1/standings.csv", (303, 403, 200, 200))],
     "playing.ahead": [
         Route("/games/1/ahead", None, SEATED, {"wait": "{wait}", "text": "always buy 0"}),
@@ -173,7 +183,7 @@ class Walk:
             ann, bob = (people.find_address(work, who).person for who in (ANN, BOB))
             league = organising.found(work, "League", ann, {"sign_up": "open"}, default_pack())
             acts.act(league, bob, "join")
-            acts.amend(league, ann, {"sign_up": "invited"})
+            acts.act(league, ann, "set", "sign_up=invited")
         prompt = club.prompt(ANN)
         club.reply(ANN, "ship 3 to Tsimpo 12\nalways storm 2", to=prompt)
         self.visitors = {

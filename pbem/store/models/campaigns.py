@@ -51,7 +51,7 @@ class Campaign(Row):
     fault: Mapped[str | None]
     # When the next round starts by itself.
     starts_at: Mapped[datetime | None]
-    # In order. One is dropped when it is over and its time has been made up.
+    # In order. One is dropped when it is over and its games have gone on.
     pauses: Mapped[list[Pause]] = mapped_column(Json(list[Pause]), default=list)
     # How long moderators who play have paused or extended this season without approval.
     delay_seconds: Mapped[int] = mapped_column(default=0)

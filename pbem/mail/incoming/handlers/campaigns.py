@@ -4,11 +4,12 @@ import re
 from itertools import dropwhile, takewhile
 
 from engine import default_pack
-from engine.messages import Message, listed
-from pbem.addresses import plain
-from pbem.campaigns import acts, importing, notify, organising, reports, roster
+from engine.messages import Message, Text, listed
+from pbem.campaigns import acts, notify, organising, reports
+from pbem.campaigns.acts.table import ACTS
+from pbem.campaigns.acts.views import VIEWS
 from pbem.campaigns.league import League
-from pbem.campaigns.options import read_changes
+from pbem.campaigns.reports import Section
 from pbem.campaigns.standings import standings
 from pbem.commands import splitting, table
 from pbem.errors import Refusal
@@ -19,7 +20,10 @@ from pbem.store.models import Membership
 
 _PARTS = re.compile(r"(?:([0-9]{1,9}):? ?)?([a-z]*):? ?(.*)", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
-_INVITE = re.compile(r"campaigns?:? (?:[0-9]+:? )?invite\b:?", re.IGNORECASE)
+_STANDINGS = Message(
+    '"{line}": {help}', line="campaign standings", help=Message("Show the standings.")
+)
+_LETTERS = ("announce", "write", "tell")
 
 
 @handles(table.RATING)
@@ -30,7 +34,7 @@ def rating(exchange: Exchange, _: str) -> None:
 @handles(table.CAMPAIGN)
 def command(exchange: Exchange, typed: str) -> None:
     """`campaign 3 join`. In a reply to the campaign's own mail, the number may be left out."""
-    parts = _PARTS.fullmatch(typed)
+    parts = _PARTS.fullmatch(re.sub(r"(?i)^([\d: ]*)hand over", r"\1handover", typed))
     assert parts
     word, argument = parts[2].lower(), parts[3]
     number = int(parts[1]) if parts[1] else exchange.token.campaign_id if exchange.token else None
@@ -69,65 +73,74 @@ def _obey(exchange: Exchange, league: League, word: str, argument: str) -> None:
         context = reports.standings_context(league, person, standings(league))
         notify.send(league, person, "campaign_standings", exchange.answering(), **context)
     elif word == "help":
-        about = {"paragraphs": [], "moderator": league.is_moderator(person)}
-        notify.send(league, person, "campaign_help", exchange.answering(), **about)
-    elif word == "roster":
-        with acts.moderating(league, person):
-            lines = roster.lines(league) or [Message("Nobody is on the roster yet.")]
-        notify.send(league, person, "campaign_roster", exchange.answering(), lines=lines)
+        sections = [Section(Message("For players"), [_STANDINGS, *acts.help_lines(False)])]
+        if league.is_moderator(person):
+            sections.append(Section(Message("For moderators"), [*acts.help_lines(True)]))
+        how = Message(
+            "Put each command alone on a line of a reply to this mail. In any other mail, add the "
+            'number, as in "campaign {number} standings".',
+            number=league.campaign.id,
+        )
+        _send(exchange, league, Message("What you can write about this campaign"), sections, how)
+    elif word in VIEWS:
+        _send(exchange, league, VIEWS[word].title, acts.view(league, person, word))
     elif word == "invite":
-        guests = _guests(exchange.text, argument)
-        if exchange.letter.sheets:
-            _invite_attached(exchange, league, guests)
-            return
-        exchange.said.append(acts.invite(league, person, guests))
-        own = {address.email for address in person.addresses}
-        below = [e for e in _ADDRESS.findall(exchange.typed.rest) if e not in guests]
-        if left := [email for email in below if email.lower() not in own]:
-            shown = listed(left[:10])
-            shown = Message("{emails} or those below", emails=shown) if left[10:] else shown
-            exchange.said.append(
-                Message(
-                    "The list ended at an empty line, so I did not invite {emails}.", emails=shown
-                )
-            )
-    elif word == "set":
-        exchange.said.append(acts.amend(league, person, read_changes([argument])))
+        _invite(exchange, league, argument)
     else:
-        exchange.said.append(acts.act(league, person, word, argument))
-        exchange.earned |= word in ("next", "close", "end")
+        text = _letter(exchange, word, argument) if word in _LETTERS else argument
+        exchange.said.append(acts.act(league, person, word, text))
+        exchange.earned |= ACTS[word].for_moderators
 
 
-def _invite_attached(exchange: Exchange, league: League, typed: str) -> None:
-    """Invite everyone in the attached files, and any who were typed; on a fault, nobody."""
-    with acts.moderating(league, exchange.person):
-        # Words with no address, like "see the file", are no list.
-        people = importing.read_people(typed) if "@" in typed else []
-        for sheet in exchange.letter.sheets:
-            try:
-                people += importing.read_people(sheet.content)
-            except Refusal as refusal:
-                name = plain(sheet.name, 60)
-                raise Refusal(
-                    'I cannot use the attached file "{name}". {why}', name=name, why=refusal.detail
-                ) from None
-        once = {each.mailbox.email: each for each in people}
-        exchange.said.append(roster.invite(league, list(once.values()), exchange.person))
+def _send(
+    exchange: Exchange, league: League, lead: Text, sections: list[Section], *paragraphs: Text
+) -> None:
+    listing = [(each.title, each.lines) for each in sections]
+    context = {"lead": lead, "paragraphs": list(paragraphs), "sections": listing}
+    notify.send(league, exchange.person, "campaign_list", exchange.answering(), **context)
 
 
-def _guests(text: str, argument: str) -> str:
-    """The rest of the command's line, and those below it up to a blank one or the next command."""
-    lines = iter(text.splitlines())
-    for line in lines:
-        invites = _INVITE.search(line)
-        if invites and splitting.bare(line).endswith(argument):
-            rest = line[invites.end() :]
-            below = lines if argument else dropwhile(lambda each: not each.strip(), lines)
-            rows = takewhile(
-                lambda each: each.strip() and not splitting.take_apart(each).commands, below
-            )
-            return "\n".join([rest, *rows] if argument else rows)
-    return argument
+def _invite(exchange: Exchange, league: League, argument: str) -> None:
+    """The list is the rest of the command's line, and those below it up to an empty one."""
+    first, below = _from_command(exchange.text, "invite", argument)
+    rows = takewhile(str.strip, below if argument else dropwhile(lambda r: not r.strip(), below))
+    guests = "\n".join([first, *rows] if argument else rows)
+    files = [(sheet.name, sheet.content) for sheet in exchange.letter.sheets]
+    exchange.said.append(acts.act(league, exchange.person, "invite", guests, files=files))
+    own = {address.email for address in exchange.person.addresses}
+    others = [e for e in _ADDRESS.findall(exchange.typed.rest) if e not in guests and not files]
+    if left := [email for email in others if email.lower() not in own]:
+        shown = listed(left[:10])
+        shown = Message("{emails} or those below", emails=shown) if left[10:] else shown
+        exchange.said.append(
+            Message("The list ended at an empty line, so I did not invite {emails}.", emails=shown)
+        )
+
+
+def _letter(exchange: Exchange, word: str, argument: str) -> str:
+    """It runs to the end of the mail, but in a game's only to an empty line: orders may follow."""
+    if exchange.match:
+        return argument
+    first, below = _from_command(exchange.text, word, argument)
+    return "\n".join([first, *below])
+
+
+def _from_command(text: str, word: str, argument: str) -> tuple[str, list[str]]:
+    """What was typed after a command's word, and the lines from there to the next command."""
+    opening = re.compile(rf"campaigns?:? (?:[0-9]+:? )?{word}\b:?", re.IGNORECASE)
+    lines = text.splitlines()
+    for number, line in enumerate(lines):
+        found, bare = opening.search(line), opening.match(splitting.bare(line))
+        rest = bare.string[bare.end() :].strip() if bare else ""
+        # A letter's argument has the lines below it too.
+        if (
+            found
+            and bare
+            and (rest == argument or (word in _LETTERS and argument.startswith(rest)))
+        ):
+            below = takewhile(lambda each: not splitting.is_command(each), lines[number + 1 :])
+            return line[found.end() :], list(below)
+    return argument, []
 
 
 def answer(exchange: Exchange, campaign_id: int, doubtful: bool) -> Verdict:
@@ -160,7 +173,8 @@ def answer(exchange: Exchange, campaign_id: int, doubtful: bool) -> Verdict:
             exchange.said.append(
                 Message(
                     "Nothing was changed. This mail is about the campaign; orders go in a reply to "
-                    'your game\'s mail. Reply "campaign help" for what I understand here.'
+                    'your game\'s mail. To reach the moderators, begin with "campaign write". '
+                    'Reply "campaign help" for what else I understand here.'
                 )
             )
     except Refusal as refusal:
