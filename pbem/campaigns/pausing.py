@@ -1,6 +1,5 @@
 """Carry a campaign's pauses over to its games' clocks, its round's end and its next round."""
 
-
 from engine.messages import Message
 from pbem.campaigns import reports
 from pbem.campaigns.league import League

@@ -69,13 +69,13 @@ class Season:
 
 def result(mail, faction):
     """Points, win, strongholds and score, from a game's last mail."""
-    winners = re.findall(r"[A-Z]\w+", re.search(r"Victory goes to the ([^.]*)\.", flat(mail))[1])
-    board = mail.text.partition("THE BOARD")[2].partition("YOUR SECRETS")[0]
+    text = flat(mail)
+    winners = re.findall(r"[A-Z]\w+", re.search(r"Victory goes to the ([^.]*)\.", text)[1])
     held, score = {}, {}
-    for name, spice, details in re.findall(r"^(\w+): (\d+) spice.*\n((?:  .*\n)*)", board, re.M):
-        holds = re.search(r"Holds: (.*(?:\n    .*)*)", details)
-        held[name] = len(holds[1].split(",")) if holds else 0
-        score[name] = 5 * held[name] + int(spice)
+    for entry in re.search(r"Score: ([^.]*)\.", text)[1].split(", "):
+        name, points, holds = re.fullmatch(r"(\w+) (\d+)(?: \((\d+)? ?.*\))?", entry).groups()
+        name = faction if name == "you" else name
+        held[name], score[name] = int(holds or 0), int(points)
     merit = {name: 10**6 if name in winners else score[name] for name in score}
     ahead = sum(each > merit[faction] for each in merit.values())
     level = sum(each == merit[faction] for each in merit.values())
@@ -216,7 +216,7 @@ def check_standings(mail, expected):
 def hand_over(club):
     say(club, MODERATOR, f"campaign appoint Sue <{SUCCESSOR}>")
     assert "is handed over" in flat(say(club, MODERATOR, "campaign handover Sue"))
-    assert "Only the moderator" in flat(say(club, MODERATOR, "campaign next"))
+    assert "was not done" in flat(say(club, MODERATOR, "campaign next"))
 
 
 def test_two_divisions_play_two_seasons(club, tmp_path):

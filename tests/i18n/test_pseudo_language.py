@@ -47,7 +47,7 @@ OWN_WORDS = [
     *("I'm back", "news", "undo", "vacation 3 to 10 January", "no", "poison", "projectile"),
     *(f"campaign {word}" for word in (*ACTS, *VIEWS, "standings")),
     *(f"campaign {each.example}" for each in ACTS.values() if "@" not in each.example),
-    *("average", "rounds"),
+    *("average", "rounds", "sign_up=invited"),
     # The manual is in English only.
     *("Playing", "The rules", "Orders"),
     *(" ".join(text.split()) for text in manual.rules_about("6.6")),
@@ -187,7 +187,7 @@ def organise(club, pages):
         *("resume", "appoint Bob", "tables", "join", "adjust Ann -1 because Xyzzy", "log", "leave"),
     ):
         club.now += timedelta(minutes=7)
-        club.reply(leagues.MODERATOR, f"campaign {typed}")
+        leagues.say(club, leagues.MODERATOR, f"campaign {typed}")
     for page in ("tables", "draw", "manage"):
         pages.get(f"/campaigns/1/{page}")
 
@@ -210,7 +210,7 @@ def play_a_league(club):
         earlier = report.context | {"moderator": True, "lines": ["Ann"]}
         for kind in ("campaign_help", "campaign_roster"):
             outbox.queue(work, kind, report.person, earlier)
-    club.reply(moderator, "campaign draw")
+    leagues.say(club, moderator, "campaign draw")
     pages.get("/campaigns/1/draw").get("/campaigns/1/log")
     pages.get("/campaigns").get("/campaigns/1").get("/campaigns/1/manage")
 

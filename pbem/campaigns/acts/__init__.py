@@ -44,8 +44,7 @@ def act(
     had it from `Act.meant_for`. Returns what to tell whoever asked.
     """
     if (chosen := ACTS.get(word)) is None:
-        words = [*ACTS, *VIEWS]
-        raise Refusal('"{text}" is not known; choose {keys:or}.', text=plain(word, 40), keys=words)
+        raise Refusal('"{text}" is not known; "campaign help" lists what is.', text=plain(word, 40))
     if chosen.for_moderators:
         _check_moderator(league, person)
     if not chosen.after_the_end:
