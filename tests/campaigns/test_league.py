@@ -162,17 +162,18 @@ def round_with_a_holiday_that_runs_out(club, season):
     """Nobody answers in the ten days, though a deadline is one day."""
     first, last = (f"{club.now + timedelta(days=days):%-d %B}" for days in (1, 10))
     assert "It is paused from" in flat(say(club, SUCCESSOR, f"campaign pause {first} to {last}"))
-    decided = len(club.column(select(Wait.id)))
+    began, decided = club.now, len(club.column(select(Wait.id)))
     for _ in range(10):
         club.later(days=1)
-    club.later(hours=12)
+    club.later(hours=24 - club.now.hour)
     assert "The game goes on" in flat(club.last(TRAVELLER))
     assert len(club.column(select(Wait.id))) == decided
     game, _ = season.seat(LAGGARD)
     season.silent.add(LAGGARD)
     say(club, SUCCESSOR, f"mod {game} pause")
     season.play()
-    club.later(days=19, hours=11)
+    club.now = began
+    club.later(days=29, hours=23)
     assert len(season.standings_mails()) == 3
     club.later(hours=2)
     assert "scored as it stood" in " ".join(map(flat, club.inbox(LAGGARD)[-2:]))

@@ -182,8 +182,9 @@ def hand_over_seats_and_draw(club):
 
 
 def organise(club, pages):
+    leagues.done(club, "adjust", 1, "Ann +1 because Xyzzy")
     for typed in (
-        *("help", "announce Hello", "adjust Ann +1 because Xyzzy", "apart Ann and Bob", "pause 1d"),
+        *("help", "announce Hello", "apart Ann and Bob", "pause 1d"),
         *("resume", "appoint Bob", "tables", "join", "adjust Ann -1 because Xyzzy", "log", "leave"),
     ):
         club.now += timedelta(minutes=7)
