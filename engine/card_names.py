@@ -24,8 +24,8 @@ def with_kind(pack: Pack, name: object) -> Text:
         return Message("none") if name is None else str(name)
     kinds = (each.kind for each in pack.battle_cards.values() if each.use is Use.DEFENSE)
     if card.use is Use.WEAPON and card.kind not in kinds:
-        return Message("{card} (unstoppable weapon)", card=name)
-    return Message("{card} ({kind})", card=name, kind=battle_card_text(card))
+        return Message("{card:both} (unstoppable weapon)", card=name)
+    return Message("{card:both} ({kind})", card=name, kind=battle_card_text(card))
 
 
 def with_kinds(pack: Pack, names: Iterable[str]) -> Text:

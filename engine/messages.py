@@ -8,6 +8,7 @@ string, a number, a `Message`, a list of those, or a naive `datetime`. After a c
 placeholder may say how to write its value:
 
     {who:cap}  {title:lower}    with a capital first letter; in lower case
+    {card:both}                 a name, and in another language its English beside it
     {names:and}                 a list, in one of the styles in `_LISTS`
     {at:EEEE d MMMM, HH:mm}     a time, by a CLDR pattern
 
@@ -34,6 +35,10 @@ class Language:
     def template(self, singular: str, plural: str | None, count: int) -> str:
         """The template to fill in for `count` things."""
         return singular if plural is None or count == 1 else plural
+
+    def value(self, text: str, placeholder: str, style: str = "") -> str:
+        """A plain value as this language writes it. Only names and orders can differ."""
+        return text
 
     def time(self, moment: datetime, pattern: str) -> str:
         """A time written by a CLDR pattern, whose fields are `d` and those in `_STRFTIME`."""
@@ -121,27 +126,27 @@ def _fill(template: str, values: dict[str, Any], language: Language) -> str:
     for text, name, style in placeholders(template):
         parts.append(text)
         if name is not None:
-            parts.append(_write(values[name], style, language))
+            parts.append(_write(values[name], name, style, language))
     return "".join(parts)
 
 
-def _write(value: object, style: str, language: Language) -> str:
+def _write(value: object, name: str, style: str, language: Language) -> str:
     if isinstance(value, datetime):
         return language.time(value, style)
     if isinstance(value, list | tuple):
-        return _join(value, style or "and", language)
-    text = render(value, language)
+        return _join(value, name, style or "and", language)
+    text = language.value(value, name, style) if isinstance(value, str) else render(value, language)
     if style == "cap":
         return text[:1].upper() + text[1:]
     return text.lower() if style == "lower" else text
 
 
-def _join(items: Sequence[object], style: str, language: Language) -> str:
-    words = [render(item, language) for item in items]
+def _join(items: Sequence[object], name: str, style: str, language: Language) -> str:
+    words = [_write(item, name, "", language) for item in items]
     joined = "".join(words[:1])
     for number, word in enumerate(words[1:], 2):
         joint = language.template(_LISTS[style][number == len(words)].template, None, 1)
-        joined = _fill(joint, {"first": joined, "second": word}, language)
+        joined = joint.format(first=joined, second=word)
     return joined
 
 

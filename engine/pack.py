@@ -90,6 +90,14 @@ class Pack:
     spice_cards: tuple[tuple[str, str], ...]
     battle_cards: dict[str, BattleCard]
     market_cards: dict[str, MarketCard]
+    # By language, what each name is called. The first is the one to show.
+    names: dict[str, dict[str, list[str]]] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def named_things(self) -> tuple[str, ...]:
+        factions = (faction.name for faction in self.factions.values())
+        cards = (*self.battle_cards, *self.market_cards)
+        return tuple(dict.fromkeys((*factions, *self.board.territories, *self.strength, *cards)))
 
     @cached_property
     def strength(self) -> dict[str, int]:

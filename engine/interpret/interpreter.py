@@ -5,14 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from engine.chinese import has_chinese
+from engine.chinese.reading import glossed
 from engine.decisions import ahead, order_sets, stages
 from engine.decisions.base import Sheet
 from engine.decisions.shipping import landings, places_of
 from engine.interpret.express import read_free_text
 from engine.interpret.free_text import MENTION, FreeText, is_small_talk
-from engine.interpret.meanings import Meaning, check, is_legal, is_open
+from engine.interpret.meanings import Meaning, check, is_legal, is_open, left_over
 from engine.messages import Message, Text
-from engine.orders.errors import Illegal, OrderError
+from engine.orders.errors import Fault, Illegal, OrderError
 from engine.orders.reader import Reading, Written
 from engine.orders.types import (
     ANY_BATTLE,
@@ -85,9 +87,33 @@ def interpret(view: View, text: str, standing: Sheet | None = None) -> Interpret
     Orders are returned only if exactly one legal meaning accounts for the text. Strict orders
     are returned as they are.
     """
-    found = _interpret(view, text, standing or {})
+    read = _interpret_chinese if has_chinese(text) and len(text) <= LONGEST_TEXT else _interpret
+    found = read(view, text, standing or {})
     if isinstance(found, Question):
         return replace(found, options=_strict_texts(view, standing or {}, found.options))
+    return found
+
+
+def _interpret_chinese(view: View, text: str, standing: Sheet) -> Interpretation:
+    """Whatever is quoted back is the writer's own Chinese, and never its gloss."""
+    english = glossed(view, text)
+    found = _interpret(view, "\n".join(english.lines), standing)
+    if isinstance(found, Talk):
+        return Talk([line.strip() for line in english.typed if line.strip()])
+    if isinstance(found, Orders):
+        left = {line.strip() for line in found.reading.talk}
+        pairs = zip(english.lines, english.typed, strict=True)
+        talk = [
+            typed.strip()
+            for line, typed in pairs
+            if line.strip() in left or (typed.strip() and not line.strip())
+        ]
+        orders = found.interpreted if english.is_strict else [*map(str, found.reading.orders)]
+        return Orders(Reading(found.reading.written, talk), orders, found.talk_is_close)
+    if isinstance(found.why, Message) and "text" in found.why.values:
+        found = replace(found, why=left_over(english.as_typed(str(found.why.values["text"]))))
+    if found.error and found.error.fault is not Fault.ILLEGAL:
+        found.error.line, found.error.detail = english.as_typed(found.error.line), found.why
     return found
 
 

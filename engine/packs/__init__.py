@@ -45,7 +45,15 @@ def read_pack(content: bytes | str) -> Pack:
             name: MarketCard(card.trait, card.amount or 0, card.copies)
             for name, card in file.market_deck.items()
         },
+        names=file.names,
     )
+
+
+@lru_cache(maxsize=64)
+def names_in(pack: Pack, language: str) -> dict[str, list[str]]:
+    """What a pack's things are called in a language. The default pack's names fill its gaps."""
+    known = default_pack().names.get(language, {}) | pack.names.get(language, {})
+    return {name: known[name] for name in pack.named_things if name in known}
 
 
 def _board(section: BoardSection) -> Board:

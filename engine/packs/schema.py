@@ -113,3 +113,6 @@ class PackFile(Section):
     battle_deck: dict[Name, BattleCardSection]
     market_deck: dict[Name, MarketCardSection]
     board: BoardSection
+    names: dict[str, dict[str, Annotated[list[Name], Field(min_length=1)]]] = Field(
+        default_factory=dict
+    )

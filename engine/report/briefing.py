@@ -293,7 +293,11 @@ def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text
     """The player's cards, traitors and leaders, as headings with their lines."""
     held, pack = view.secrets, view.pack
     leaders = view.setting.factions[view.me].leaders
-    living = (f"{n} {s}" for n, s in leaders.items() if n not in view.mine.dead_leaders)
+    living = (
+        Message("{leader:both} {strength}", leader=n, strength=s)
+        for n, s in leaders.items()
+        if n not in view.mine.dead_leaders
+    )
     owners = {name: each.name for each in view.setting.factions.values() for name in each.leaders}
     traitors = [
         Message("{leader} (yours, so safe)", leader=n) if n in leaders else f"{n} ({owners[n]})"
@@ -301,7 +305,7 @@ def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text
     ]
     battle = [with_kind(pack, name) for name in held.battle_cards]
     market: list[Text] = [
-        Message("{card} ({kind})", card=name, kind=describe(pack.market_cards[name]))
+        Message("{card:both} ({kind})", card=name, kind=describe(pack.market_cards[name]))
         for name in held.market_cards
     ]
     sections: list[tuple[Text, list[Text]]] = [

@@ -8,6 +8,7 @@ from babel.dates import format_datetime
 from babel.messages.pofile import read_po
 
 from engine.messages import Language
+from pbem.i18n.values import value_text
 
 
 class Catalogue(Language):
@@ -30,6 +31,9 @@ class Catalogue(Language):
         if forms is None:
             return super().template(singular, plural, count)
         return forms[min(self._form_for(count), len(forms) - 1) if plural else 0]
+
+    def value(self, text: str, placeholder: str, style: str = "") -> str:
+        return value_text(text, placeholder, style, self.code)
 
     def time(self, moment: datetime, pattern: str) -> str:
         return format_datetime(moment, pattern, locale=self._locale)

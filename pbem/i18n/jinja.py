@@ -2,6 +2,7 @@
 
 `{% trans %}`, `_()` and `ngettext()` look their text up, and `{{ message }}`, `| join` and
 `| t` render a Message. `~` and the other filters would turn one into English.
+`| local` translates a plain name or a line of orders.
 """
 
 from collections.abc import Iterable
@@ -22,7 +23,7 @@ def install(environment: Environment) -> None:
     environment.newstyle_gettext = True  # type: ignore[attr-defined]
     environment.policies["ext.i18n.trimmed"] = True
     environment.finalize = _shown
-    environment.filters |= {"t": _shown, "join": _join, "listed": _listed}
+    environment.filters |= {"t": _shown, "local": _local, "join": _join, "listed": _listed}
     environment.globals |= {"gettext": _gettext, "ngettext": _ngettext, "language": _language_tag}
 
 
@@ -30,12 +31,17 @@ def _shown(value: Any) -> Any:
     return i18n.render(value) if isinstance(value, Message) else value
 
 
+def _local(value: Any, placeholder: str = "") -> Any:
+    """As `_shown`, and a name or an order is translated too. Never for a person's own words."""
+    return i18n.current().value(value, placeholder) if type(value) is str else _shown(value)
+
+
 def _language_tag() -> str:
     return i18n.current().code.replace("_", "-")
 
 
 def _listed(items: Iterable[object], *style: Any, **empty: Any) -> str:
-    return i18n.render(listed(items, *style, **empty))
+    return str(_local(listed(items, *style, **empty)))
 
 
 @pass_eval_context
@@ -56,4 +62,4 @@ def _ngettext(context: Context, singular: str, plural: str, num: int, /, **value
 def _filled(context: Context, template: str, values: dict[str, Any]) -> str:
     """In HTML, the template is trusted and its values are escaped."""
     trusted = Markup(template) if context.eval_ctx.autoescape else template
-    return trusted % {name: _shown(value) for name, value in values.items()}
+    return trusted % {name: _local(value, name) for name, value in values.items()}

@@ -1,0 +1,128 @@
+"""Put a Chinese reply into the English words that the interpreter knows, piece by piece.
+
+It is no translation: words that could bear on an order get their English, and the others stay, to
+be counted as talk. Only where Chinese puts the pieces in another order are they turned round.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from engine.chinese import CODE, HAN, has_chinese
+from engine.chinese.characters import folded
+from engine.chinese.vocabulary import IGNORED, NUMERALS, WORDS
+from engine.pack import Pack
+from engine.packs import names_in
+from engine.state import Phase
+from engine.view import View
+
+_DIGITS = {folded(numeral): value for numeral, value in NUMERALS.items()}
+_NUMBER = re.compile(f"([{''.join(_DIGITS)}]?)十([{''.join(_DIGITS)}]?)|[{''.join(_DIGITS)}]")
+_PUNCTUATION = str.maketrans(
+    {"。": ". ", "、": ", ", "～": " ", "~": " ", "「": " ", "」": " ", "『": " ", "』": " "}
+    | {"【": " ", "】": ": ", "·": "", "・": "", "‧": "", "《": " ", "》": " "}
+)
+_LIST_MARK = re.compile(r"^\W*(?:\d|[一二三四])[、.)] ?(?=\D)|^[.·•]+")
+_LONGEST_WORD = 2  # characters; a longer run of unknown ones counts as several words
+# Words whose sense depends on what is asked.
+_IN_BATTLE = {
+    "出": "send",
+    "打": "fight",
+    "押": "dial",
+    "上": "leads",
+    "拿": "with",
+    "放": "play",
+    "投": "dial",
+}
+_ELSEWHERE = {"出": "send", "打": "attack"}
+_IN_SPENDING = {"来": "take", "要": "take", "张": "cards", "花": "pay"}
+_IN_STORM = {"转": "move", "吹": "move", "推": "move", "刮": "move", "停": "stay"}
+_OF = "\x01"  # marks where 的 stood, until the pieces are in order
+_COUNT = r"(?:\d+|all|half|the rest|some)"
+# Each is tried in turn, on the English pieces. Names stand in angle brackets.
+_TURNS = [
+    (re.compile(pattern), instead)
+    for pattern, instead in (
+        (r"(<[^<>]+>) \(? ?\1(?: \))?", r"\1"),
+        (r"\bcards cards\b", "cards"),
+        (r"(?<=\d) forces forces\b", " forces"),
+        (r"(?:attack|fight) (?=<(?:card|market)\|)", "play "),
+        (r"\bsend (?=<(?:card|market)\|)", "play "),
+        (r"\bfirst (?=<(?:place|faction)\|[^>]+>)(.*?)(?= [,.;]|$)", r"fight \1 first"),
+        # "Carthag's 3" are 3 in Carthag.
+        (
+            rf"\b(?:(from) |in )?(<place\|[^>]+>(?: \d+)?) {_OF} ({_COUNT}(?: forces)?|forces|garrison)",
+            r"\3 \1 @\2",
+        ),
+        (r"from @", "from "),
+        (r" +@", " in "),
+        (rf"(<faction\|[^>]+>) {_OF} (?=weapon|defense|leader|dial)", r"\1 their "),
+        (rf" {_OF}", ""),
+        (r"\bopponent (?=weapon|defense|leader|dial)", "their "),
+        (r"\breserves all\b", "all reserves"),
+        (r"\b(buy|revive|move|ship|deploy|send) (\S+) max\b", r"\1 \2 max"),
+        (r"\bmore (buy|revive|ship|deploy|send|move|dial) (\d+)", r"\1 \2 more"),
+        (r"\bfewer (buy|revive|ship|deploy|send|move|dial) (\d+)", r"\1 \2 fewer"),
+        (r"\bno (play )?voice\b", "no voice"),
+        (r"\b(?:play|fight) (?=voice\b|ask\b)", ""),
+        (r"\bwith (<faction\|[^>]+>) (?:attack|fight|first)", r"fight \1"),
+        (r"(?<=\d) (?:cards )?(?=<(?:market)\|)", " "),
+        (r"<\w+\|([^>]+)>", r"\1"),
+    )
+]
+
+
+@lru_cache(maxsize=64)
+def _table(pack: Pack, phase: Phase) -> tuple[dict[str, str], re.Pattern[str]]:
+    table = dict.fromkeys(IGNORED.split(), "") | {"的": _OF, "那": _OF}
+    table |= {word: english for english, words in WORDS.items() for word in words.split()}
+    table = {folded(word): english for word, english in table.items()}
+    table |= _IN_BATTLE if phase is Phase.BATTLE else _ELSEWHERE
+    table |= _IN_SPENDING if phase in (Phase.GAIN_CARDS, Phase.REVIVAL) else {}
+    table |= _IN_STORM if phase is Phase.STORM else {}
+    for name, forms in names_in(pack, CODE).items():
+        table |= dict.fromkeys([*map(folded, forms)], _marked(pack, name))
+    for name in pack.named_things:
+        table[name.casefold()] = _marked(pack, name)
+    latin = rf"(?<![a-z])(?:{_longest_first(w for w in table if w.isascii())})(?![a-z])"
+    chinese = _longest_first(word for word in table if not word.isascii())
+    return table, re.compile(f"{latin}|{chinese}", re.IGNORECASE)
+
+
+def _longest_first(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def _marked(pack: Pack, name: str) -> str:
+    sorts = {
+        "place": pack.board.territories,
+        "market": pack.market_cards,
+        "leader": pack.strength,
+        "card": pack.battle_cards,
+    }
+    return f"<{next((sort for sort in sorts if name in sorts[sort]), 'faction')}|{name}>"
+
+
+def _number(found: re.Match[str]) -> str:
+    if "十" not in found[0]:
+        return f" {_DIGITS[found[0]]} "
+    return f" {10 * _DIGITS.get(found[1], 1) + _DIGITS.get(found[2], 0)} "
+
+
+def _unknown(found: re.Match[str]) -> str:
+    run = found[0]
+    return f" {' '.join(run[at : at + _LONGEST_WORD] for at in range(0, len(run), _LONGEST_WORD))} "
+
+
+def gloss(view: View, line: str) -> str:
+    """One line, in the interpreter's words."""
+    if not has_chinese(line):
+        return line
+    table, pattern = _table(view.pack, view.public.phase)
+    text = _LIST_MARK.sub("", folded(line)).translate(_PUNCTUATION).replace("<", " ")
+    text = pattern.sub(lambda found: f" {table[found[0].casefold()]} ", text)
+    text = re.sub(f"[{HAN}]+", _unknown, _NUMBER.sub(_number, text))
+    text = " ".join(re.sub(r"([,;:?!()])|\.(?= |$)", r" \g<0> ", text).split())
+    for turn, instead in _TURNS:
+        text = turn.sub(instead, text)
+    return re.sub(r" (?=[,.;:?!])", "", " ".join(text.split()))

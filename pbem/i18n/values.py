@@ -1,0 +1,55 @@
+"""Put a pack's names, and lines of the order language, into the reader's language."""
+
+import re
+from contextvars import ContextVar
+from functools import lru_cache
+
+from engine import chinese, default_pack
+from engine.chinese.syntax import in_chinese
+from engine.pack import Pack
+from engine.packs import names_in
+
+# The pack of the game that the mail or page is about.
+PACK: ContextVar[Pack | None] = ContextVar("pack", default=None)
+# Placeholders for what a person wrote or is called, which is never translated.
+_OWN_WORDS = frozenset(("text", "reason", "name", "game", "holder", "email", "campaign", "pack"))
+_ORDERS = {chinese.CODE: in_chinese}
+
+
+@lru_cache(maxsize=64)
+def _names(pack: Pack, code: str) -> tuple[dict[str, str], re.Pattern[str]]:
+    shown = {name: forms[0] for name, forms in names_in(pack, code).items()}
+    longest_first = "|".join(map(re.escape, sorted(shown, key=len, reverse=True))) or "(?!)"
+    return shown, re.compile(rf"\b(?:{longest_first})\b")
+
+
+def name_text(text: str, code: str, both: bool = False) -> str:
+    """A text of nothing but names and figures, translated. Any other is left as it is.
+
+    A place keeps its English beside it, since the map is lettered in English.
+    """
+    pack = PACK.get() or default_pack()
+    shown, pattern = _names(pack, code)
+    if re.search(r"[^\W\d]", pattern.sub("", text)):
+        return text
+
+    def local(found: re.Match[str]) -> str:
+        with_english = both or found[0] in pack.board.territories
+        return f"{shown[found[0]]} {found[0]}" if with_english else shown[found[0]]
+
+    return pattern.sub(local, text)
+
+
+def order_text(text: str, code: str) -> str:
+    """Strict orders as a reader of that language would write them. Other lines stay."""
+    write = _ORDERS.get(code)
+    return write(PACK.get() or default_pack(), text) if write else text
+
+
+def value_text(text: str, placeholder: str, style: str, code: str) -> str:
+    if placeholder in _OWN_WORDS:
+        return text
+    bare = text.strip('"')
+    if (order := order_text(bare, code)) != bare:
+        return order if bare == text else f"「{order}」"
+    return name_text(text, code, style == "both")
