@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 
 from engine.messages import Message, Text
 from engine.report import briefing
+from engine.report.score import score_text
 from pbem import people
 from pbem.clock import time_text
 from pbem.errors import Refusal
@@ -163,6 +164,7 @@ def prospect(match: Match, seat: Seat, until: datetime, zone: str) -> dict[str, 
         "faction": match.name(seat),
         "round": view.public.round,
         "rounds": match.pack.rules.rounds,
+        "score": score_text(view),
         "conditions": briefing.conditions(view),
         "standings": briefing.standings(view),
         "expires": time_text(until, zone, match.work.now),

@@ -32,7 +32,8 @@ def awaited(match: Match, reader: Seat | None = None) -> list[Seat]:
 def summary(match: Match, reader: Seat | None = None) -> dict[str, Any]:
     game, wait = match.game, match.wait
     public = match.view(None).public if game.snapshot else None
-    invited = invitations.open_invitations(match) if game.status == Status.INVITING else ()
+    offered = () if game.ended_at else invitations.open_invitations(match)
+    invited = [each for each in offered if not wait or each.expires_at > match.work.now]
     deadline = deadlines.running_deadline(wait) if wait else None
     return {
         "id": game.id,

@@ -5,6 +5,7 @@ import re
 import pytest
 from sqlalchemy import select
 
+from pbem.play import overview
 from pbem.store.models import Person
 from tests.club import ANN, BOB, CAT, DAN, flat
 from tests.moderation.test_acts import EVE, audit, by_command, by_mail, say
@@ -67,6 +68,8 @@ def test_an_invitation_tells_the_position_and_shows_on_the_pages(club):
     assert all(words in told for words in ("take over the Harkonnen", "round 1 of 5", "Carthag"))
     assert "14 days of vacation" in told
     assert "YOUR SECRETS" not in told
+    with club.match() as match:
+        assert [seat["invited"] for seat in overview.summary(match)["seats"]] == [False, True]
     dan = Visitor(club).sign_in(DAN)
     for path in ("/desk", "/games/1/moderate"):
         assert f"{EVE} is invited to the Harkonnen seat until" in dan.get(path).text
