@@ -51,7 +51,8 @@ _TURNS = [
         (r"\bfirst (?=<(?:place|faction)\|[^>]+>)(.*?)(?= [,.;]|$)", r"fight \1 first"),
         # "Carthag's 3" are 3 in Carthag.
         (
-            rf"\b(?:(from) |in )?(<place\|[^>]+>(?: \d+)?) {_OF} ({_COUNT}(?: forces)?|forces|garrison)",
+            rf"\b(?:(from) |in )?(<place\|[^>]+>(?: \d+)?) {_OF} "
+            rf"({_COUNT}(?: forces)?|forces|garrison)",
             r"\3 \1 @\2",
         ),
         (r"from @", "from "),

@@ -23,7 +23,8 @@ _PHRASES = [
         (rf"\bfight in ({_SPOT}) against ({_NAME})", r"先打\2（在\1）"),
         (rf"\bfight (?:in )?({_SPOT})", r"先打\1"),
         (
-            rf"\b(plan|ask first|ask \w+|voice \w+ \w+) ((?:in {_SPOT} ?)?(?:against {_NAME})?)(?<=\S)(?<! ),?",
+            r"\b(plan|ask first|ask \w+|voice \w+ \w+) "
+            rf"((?:in {_SPOT} ?)?(?:against {_NAME})?)(?<=\S)(?<! ),?",
             r"\1（\2）",
         ),
         (rf"\bplay ({_NAME}) ({_NAME})", r"play \1（對象：\2）"),
@@ -153,7 +154,7 @@ def _line_in_chinese(pack: Pack, line: str) -> str:
         return line
     text = re.sub(r"[,;:] ", lambda found: _PUNCTUATION[found[0]], text).replace(" 否則", "，否則")
     text = re.sub(r"(?<=[\d）])(?=[^\W\d])", " ", re.sub(r"(?<=[^\d.]) (?=\D)", "", text))
-    return text.replace("） ", "）")
+    return text.replace("） ", "）").replace("： ", "：").replace("）（", "，")
 
 
 def from_chinese(pack: Pack, line: str) -> str | None:

@@ -64,10 +64,7 @@ def check(view: View, standing: Sheet, orders: Sequence[Order]) -> None:
     """Raise `Illegal`. An order for a decision to come is checked as if it were asked now."""
     checkpoint()
     if view.setting.pace.express:
-        due = [
-            o for o in orders if (s := order_sets.slot_of(view.pack, o)) is None or is_open(view, s)
-        ]
-        order_sets.check(view, {**standing, **order_sets.sort(view, due, standing)})
+        order_sets.check(view, {**standing, **order_sets.sort(view, orders, standing)})
         return
     now: list[Order] = []
     later: dict[tuple[Phase, int], list[Order]] = {}

@@ -77,7 +77,7 @@ class Standing:
 
     def stacks(self) -> Message:
         nowhere = Message("No forces on the board.")
-        return Message("{stacks:comma}.", stacks=self.forces) if self.forces else nowhere
+        return Message("Forces: {stacks:comma}.", stacks=self.forces) if self.forces else nowhere
 
     def brief(self) -> list[Text]:
         """As `lines`, without what is nought or is in the score."""
