@@ -24,13 +24,15 @@ def make_app(settings: Settings) -> Celery:
         del os.environ[name]
     app = Celery("pbem", broker=url, set_as_current=False, fixups=[])
     timeouts = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+    # Redis need not keep a task until a worker has taken it up: the sweep finds a lost one's work.
+    redis = timeouts | {"ack_emulation": False}
     app.conf.update(
         task_ignore_result=True,
         # A job that cannot be queued is not worth waiting for: the sweep will find its work.
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options=timeouts
+        broker_transport_options=redis
         if settings.broker_url
         else {"polling_interval": _MEMORY_POLL},
         # In memory, a full prefetch window stalls the worker for its whole idle timeout.

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from sqlalchemy import bindparam, select
+from sqlalchemy.orm import defer
 from sqlalchemy.orm.attributes import set_committed_value
 
 import engine
@@ -31,7 +32,7 @@ _GAME_OF_TOKEN = _LOCKING.where(
     Game.id == select(Token.game_id).where(Token.value == bindparam("value")).scalar_subquery()
 )
 _SEATS = select(Seat).where(Seat.game_id.in_(bindparam("ids"))).order_by(Seat.id)
-_WAITS = select(Wait).where(Wait.id.in_(bindparam("ids")))
+_WAITS = select(Wait).where(Wait.id.in_(bindparam("ids"))).options(defer(Wait.snapshot))
 
 
 def preload(work: Work, games: Collection[Game]) -> None:
@@ -64,6 +65,7 @@ class Match:
     @classmethod
     def lock_by_token(cls, work: Work, value: str) -> "Match | None":
         game = work.db.scalar(_GAME_OF_TOKEN, {"value": value.lower()})
+        preload(work, [game] if game else [])
         return cls(work, game) if game else None
 
     @classmethod

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import bindparam, insert, or_, select
 
 from pbem.addresses import plain
 from pbem.mailparse import MAX_BYTES, mime
@@ -18,6 +18,7 @@ from pbem.store.shapes import Bookmark
 CLOCK_SKEW = timedelta(seconds=30)
 _GLANCE_BYTES = 64 * 1024
 # Built once: building these queries costs more than running them.
+_STORE = insert(Inbound).returning(Inbound.id)
 _GAME_OF_TOKEN = select(Token.game_id).where(Token.value == bindparam("value"))
 _SEATS = select(Seat.id).where(Seat.game_id == bindparam("game"))
 _CONCERNED = or_(
@@ -43,16 +44,17 @@ def store(
     work: Work, door: str, raw: bytes, recipient: str = "", arrived: datetime | None = None
 ) -> None:
     """Store a mail and queue its reading. One that is too large is cut to just over the limit."""
-    inbound = Inbound(
-        door=door,
-        recipient=plain(recipient, 254).lower(),
-        raw=raw[: MAX_BYTES + 1],
-        received_at=min(arrived or work.now, work.now),
-    )
-    inbound.sender, inbound.game_id = _glance(work, raw, inbound.recipient)
-    work.db.add(inbound)
-    work.db.flush()
-    work.later(Job.READ, inbound.id)
+    recipient = plain(recipient, 254).lower()
+    sender, game_id = _glance(work, raw, recipient)
+    row = {
+        "door": door,
+        "recipient": recipient,
+        "raw": raw[: MAX_BYTES + 1],
+        "received_at": min(arrived or work.now, work.now),
+        "sender": sender,
+        "game_id": game_id,
+    }
+    work.later(Job.READ, work.db.connection().execute(_STORE, row).scalar_one())
 
 
 def _glance(work: Work, raw: bytes, recipient: str) -> tuple[str, int | None]:

@@ -48,9 +48,15 @@ def issue(work: Work, purpose: Purpose, person: Person, **about: object) -> Toke
     return token
 
 
-def for_wait(work: Work, tenure: Tenure, wait_id: int | None) -> Token:
-    """The token that every mail to this player about this wait carries."""
+def for_wait(work: Work, tenure: Tenure, wait_id: int | None, likely: Token | None = None) -> Token:
+    """The token that every mail to this player about this wait carries.
+
+    If the `likely` one is it, that saves a query.
+    """
     assert tenure.person
+    wanted = tenure.id, wait_id, Purpose.PLAY, None
+    if likely and (likely.tenure_id, likely.wait_id, likely.purpose, likely.revoked_at) == wanted:
+        return likely
     query = _FOR_WAIT if wait_id else _FOR_NO_WAIT
     token = work.db.scalar(query, {"tenure": tenure.id, "wait": wait_id})
     about = {"game_id": tenure.seat.game_id, "tenure": tenure, "wait_id": wait_id}

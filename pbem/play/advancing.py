@@ -192,13 +192,15 @@ def _open_wait(
     work.db.flush()
     game.open_wait_id = wait.id
     awaited = [request.seat for request in deadlines.unanswered(wait)]
-    for tenure in match.players:
-        if tenure.seat in awaited:
-            notify.brief(match, tenure, "prompt")
-        elif tell_all and not tenure.minded_at:
-            notify.brief(match, tenure, "news")
-        elif not tenure.minded_at and (number := _round_of_untold_battles(match, tenure)):
-            notify.brief(match, tenure, "news", battles=number)
+    # Or each player's queries would store the mail of the one before, which is slow.
+    with work.db.no_autoflush:
+        for tenure in match.players:
+            if tenure.seat in awaited:
+                notify.brief(match, tenure, "prompt")
+            elif tell_all and not tenure.minded_at:
+                notify.brief(match, tenure, "news")
+            elif not tenure.minded_at and (number := _round_of_untold_battles(match, tenure)):
+                notify.brief(match, tenure, "news", battles=number)
     if deadlines.thinking(wait):
         work.later(Job.THINK, game.id)
     deadlines.reconsider(match)

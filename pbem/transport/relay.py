@@ -160,7 +160,7 @@ class SmtpRelay(Relay):
             code, text = connection.rcpt(recipient)
             if code < 400:
                 stage = Stage.DATA
-                code, text = connection.data(content)
+                code, text = _data(connection, content)
         except smtplib.SMTPResponseException as error:
             code, text = error.smtp_code, _bytes(error.smtp_error)
         except OSError as error:
@@ -206,6 +206,16 @@ class SmtpRelay(Relay):
             with suppress(OSError):
                 self._connection.quit()
         self._drop()
+
+
+def _data(connection: smtplib.SMTP, content: bytes) -> tuple[int, bytes]:
+    """As `connection.data`, whose search for leading dots is slow on a mail with a picture."""
+    code, text = connection.docmd("DATA")
+    if code != 354:
+        raise smtplib.SMTPDataError(code, text)
+    stuffed = (b"\n" + content).replace(b"\n.", b"\n..")[1:]
+    connection.send(stuffed.removesuffix(b"\r\n") + b"\r\n.\r\n")
+    return connection.getreply()
 
 
 def _log_in(connection: smtplib.SMTP, user: str, password: str) -> None:

@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -120,3 +121,27 @@ def test_an_sqlite_that_is_too_old_is_refused_with_the_cause_and_the_fix(monkeyp
         Database(read_url("sqlite:///old.sqlite3"))
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 35, 0))
     Database(read_url("sqlite:///old.sqlite3")).close()
+
+
+def test_a_connection_that_the_server_ended_is_replaced_unnoticed(postgres):
+    url, own = read_url(postgres.new_database()), text("SELECT pg_backend_pid()")
+    with closing(Database(url)) as database, closing(Database(url)) as other:
+        with database.glancing() as db:
+            first = db.scalar(own)
+        with other.writing() as db:
+            assert db.scalar(text(f"SELECT pg_terminate_backend({first}, 5000)"))
+        time.sleep(0.25)  # a connection is trusted for a moment
+        with database.writing() as db:
+            assert db.scalar(own) != first
+
+
+def test_a_connection_has_transactions_again_after_a_glance(url):
+    with closing(Database(read_url(url))) as database:
+        with database.writing() as db:
+            db.execute(text("CREATE TABLE kept (id INTEGER)"))
+        with database.glancing() as db:
+            assert db.scalar(text("SELECT count(*) FROM kept")) == 0
+        with database.reading() as db:
+            db.execute(text("INSERT INTO kept VALUES (1)"))
+        with database.glancing() as db:
+            assert db.scalar(text("SELECT count(*) FROM kept")) == 0

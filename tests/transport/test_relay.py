@@ -198,3 +198,10 @@ def test_a_retry_makes_no_second_file(tmp_path):
     for _ in range(2):
         Maildir(tmp_path / "box").send(ANN, "<1@game.test>", b"To: ann\r\n\r\nHello\r\n")
     assert [mail.get_payload() for mail in mailbox.Maildir(tmp_path / "box")] == ["Hello\n"]
+
+
+@pytest.mark.parametrize("body", [b".\r\n", b"a\r\n.\r\n..b\r\nc.\r\n", b"a\r\n.", b"a\r\n\r\n"])
+def test_a_line_that_begins_with_a_dot_arrives_whole(club, relay, body):
+    content = b"Subject: Dots\r\n\r\n" + body
+    club.service.relay.send(ANN, "<dots@game.test>", content)
+    assert [mail.raw for mail in relay.delivered] == [content.removesuffix(b"\r\n") + b"\r\n"]

@@ -6,7 +6,7 @@ stands for, and the reply is then read like any other.
 
 import re
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from engine.interpret import Talk, answers
 from pbem.commands import splitting
@@ -22,6 +22,9 @@ _MOST_OPTIONS = 99
 _NUMBERED = re.compile(r"\W*\d+[.)] ")
 # After these receipts, "ok" is not about the orders that stand.
 _UNSETTLED = (Result.ERROR, Result.ASKED, Result.REFUSED)
+
+_WITH_TOKEN = select(Outbound).where(Outbound.token_id == bindparam("token"))
+_NEWEST = _WITH_TOKEN.where(Outbound.sent_text.is_not(None)).order_by(Outbound.id.desc()).limit(1)
 
 
 def settle(exchange: Exchange) -> None:
@@ -106,11 +109,9 @@ def mail_answered(exchange: Exchange) -> Outbound | None:
     """The mail that the reply names, or failing that, the newest with its token."""
     if exchange.token is None:
         return None
-    mine = select(Outbound).where(Outbound.token_id == exchange.token.id)
-    named = mine.where(references.named_by(exchange.letter.references[:1]))
-    newest = mine.where(Outbound.sent_text.is_not(None)).order_by(Outbound.id.desc()).limit(1)
-    db = exchange.work.db
-    return (db.scalar(named) if exchange.letter.references else None) or db.scalar(newest)
+    db, token, named = exchange.work.db, {"token": exchange.token.id}, exchange.letter.references
+    found = db.scalar(_WITH_TOKEN.where(references.named_by(named[:1])), token) if named else None
+    return found or db.scalar(_NEWEST, token)
 
 
 def _taken(exchange: Exchange, line: str, options: list[str], on_no: str | None) -> str | None:

@@ -106,7 +106,7 @@ def _brief(match: Match, mail: Outbound, draft: Draft) -> tuple[str, dict[str, A
     tenure = mail.tenure
     assert tenure
     _check_still_true(match, mail)
-    mail.token = tokens.for_wait(match.work, tenure, match.game.open_wait_id)
+    mail.token = tokens.for_wait(match.work, tenure, match.game.open_wait_id, mail.token)
     if mail.kind == "reminder" and (request := match.request(tenure.seat)):
         live, draft.told = briefings.reminder_context(match, request, mail.person.time_zone)
         return "reminder", live
