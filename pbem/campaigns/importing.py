@@ -102,7 +102,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
     try:
         for row in reader:
             cells = [" ".join(cell.split()) for cell in row]
-            if any(cells) and not re.match(r"sep=|#(?!\S*@)\s", cells[0]):
+            if any(cells) and not re.match(r"sep=|```|#(?!\S*@)\s", cells[0]):
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error:

@@ -110,8 +110,10 @@ def _pass_on(league: League) -> None:
 
 
 def _erase_letters(league: League, person: Person) -> None:
-    written = (Outbound.kind == "campaign_letter", Outbound.context["by"].as_integer() == person.id)
-    for mail in league.work.db.scalars(select(Outbound).where(*written)):
+    written = Outbound.context["letter_by"].as_integer() == person.id
+    for mail in league.work.db.scalars(
+        select(Outbound).where(Outbound.kind == "campaign_letter", written)
+    ):
         mail.context, mail.sent_text = {}, None
         if mail.due_at:
             mail.due_at, mail.outcome = None, "dropped"

@@ -115,6 +115,9 @@ def invite(
                 emails=listed([*gone[:5], *["…"] * bool(gone[5:])], "comma"),
             )
         )
+    # Without headings, nothing tells a first name from a last.
+    if (named := [each.mailbox.name for each in guests if each.mailbox.name]) and not again:
+        said.append(Message('Names were read like "{name}".', name=named[0]))
     if (nameless := sum(not each.mailbox.name for each in guests)) and not again:
         said.append(Message("{number} on the list had no name.", number=nameless))
     return sentences(*said)

@@ -15,6 +15,7 @@ def read(content):
     "content",
     [
         *(SHEET.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
+        f"```csv\n{SHEET}```",
         SHEET.replace("\n", "\r"),
         "League roster,\n,\n" + SHEET + ",\n\n",
         "sep=;\r\nE-Mail;Paid;Name\r\nzoe@example.org;yes;Zoë Müller\r\nbob@example.org;;Lee, Bob",

@@ -53,10 +53,12 @@ def test_an_announcement_and_an_answer_show_no_address(club):
     found(club, 2)
     done(club, "announce", 1, "Pub night on the ninth")
     assert "| Pub night on the ninth" in club.last(BOB).text
-    say(club, ANN, "campaign write Can I bring\na friend?\n\nShe is new.")
+    say(club, ANN, "campaign write Can I bring\na friend?\n\nAgreed.\nShe is new.")
     letter = club.last(MODERATOR)
     assert "Ann writes to the moderators" in letter.text
-    assert "| Can I bring\n| a friend?\n|\n| She is new." in letter.text.replace(" \n", "\n")
+    assert "| Can I bring\n| a friend?\n|\n| Agreed.\n| She is new." in letter.text.replace(
+        " \n", "\n"
+    )
     say(club, MODERATOR, "campaign tell Ann: Of course!")
     assert "| Of course!" in club.last(ANN).text
     assert ANN not in letter.text and MODERATOR not in club.last(ANN).text
@@ -229,6 +231,7 @@ def test_an_import_keeps_names_and_passes_over_those_who_have_gone(club, tmp_pat
     )
     heard = len(club.inbox(ANN) + club.inbox(BOB))
     said = done(club, "invite", 1, "--file", sheet)
+    assert 'Names were read like "Ann". 1 on the list had no name.' in said
     assert "Invited 2 people" in said and f"got no mail: {ANN}, {BOB}" in said
     assert len(club.inbox(ANN) + club.inbox(BOB)) == heard
     assert "as Dan Dare" in flat(club.reply(DAN, "accept"))

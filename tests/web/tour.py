@@ -1,5 +1,6 @@
 """A walk through every page of the site, for whatever wants to look at each."""
 
+from tests.campaigns import leagues
 from tests.club import ANN, BOB, CAT, OPERATOR
 
 FOUR = {"atreides": ANN, "harkonnen": BOB, "fremen": "steady", "imperium": "steady"}
@@ -109,3 +110,10 @@ def tour(page, club):
     press(page, "Show all secrets")
     unfold(page)
     yield "moderate"
+    leagues.found(club, 2)
+    yield at("league-draw", "/campaigns/1/draw")
+    press(page, "Start the round")
+    yield at("league-tables", "/campaigns/1/tables")
+    page.goto("/campaigns/1/manage")
+    unfold(page)
+    yield "league-manage"

@@ -30,9 +30,10 @@ def _lines(text: str) -> list[str]:
 
 
 def _send(call: Call, person: Person, lead: Text, lines: list[str], reply: str) -> None:
-    """`by` lets the writer's erasure find it."""
+    """`letter_by` lets the writer's erasure find it."""
     by = call.actor.id if call.actor else None
-    notify.send(call.league, person, "campaign_letter", lead=lead, lines=lines, reply=reply, by=by)
+    context = {"lead": lead, "lines": lines, "reply": reply, "letter_by": by}
+    notify.send(call.league, person, "campaign_letter", None, **context)
 
 
 def announce(call: Call) -> Text:

@@ -125,10 +125,16 @@ def _letter(exchange: Exchange, word: str, argument: str) -> str:
     return "\n".join([first, *below])
 
 
+def _ends_letter(line: str) -> bool:
+    """A line like "Agreed" is a command elsewhere, and here part of the text."""
+    bare = splitting.bare(line)
+    return any(each.argument_in(bare) is not None for each in (table.CAMPAIGN, table.MOD))
+
+
 def _from_command(text: str, word: str, argument: str) -> tuple[str, list[str]]:
     """What was typed after a command's word, and the lines from there to the next command."""
     opening = re.compile(rf"campaigns?:? (?:[0-9]+:? )?{word}\b:?", re.IGNORECASE)
-    lines = text.splitlines()
+    lines, ends = text.splitlines(), _ends_letter if word in _LETTERS else splitting.is_command
     for number, line in enumerate(lines):
         found, bare = opening.search(line), opening.match(splitting.bare(line))
         rest = bare.string[bare.end() :].strip() if bare else ""
@@ -138,7 +144,7 @@ def _from_command(text: str, word: str, argument: str) -> tuple[str, list[str]]:
             and bare
             and (rest == argument or (word in _LETTERS and argument.startswith(rest)))
         ):
-            below = takewhile(lambda each: not splitting.is_command(each), lines[number + 1 :])
+            below = takewhile(lambda each: not ends(each), lines[number + 1 :])
             return line[found.end() :], list(below)
     return argument, []
 
