@@ -23,6 +23,8 @@ from pbem.cli.simulate import outcomes
 
 CORES = os.cpu_count() or 1
 SEEDS = (11, 12, 13, 14)
+# The search bot was tuned on other seeds.
+SEARCH_SEED = 21
 
 
 def games(
@@ -61,26 +63,27 @@ def steady() -> None:
     print(f"steady against three random, 400 games: {share(wins, 400)}")
 
 
-def _timed_game(number: int) -> tuple[bool, list[float]]:
-    searched: list[float] = []
+def _timed_game(number: int) -> tuple[bool, list[tuple[Slot, float]]]:
+    searched: list[tuple[Slot, float]] = []
 
     def timed(view: View, dice: Random) -> list[Order]:
         began, orders = time.process_time(), search.search_orders(view, dice)
-        if {Slot.PLAN, Slot.MOVE}.intersection(view.slots):
-            searched.append(time.process_time() - began)
+        seconds = time.process_time() - began
+        searched.extend((slot, seconds) for slot in (Slot.MOVE, Slot.PLAN) if slot in view.slots)
         return orders
 
     BOTS["search"] = timed
-    result = play(default_pack(), ["search", *["steady"] * 3], Pace.POSTAL, 2, number)
+    result = play(default_pack(), ["search", *["steady"] * 3], Pace.POSTAL, SEARCH_SEED, number)
     return "search" in result.winners.values(), searched
 
 
 def searching() -> None:
     with ProcessPoolExecutor(CORES) as pool:
-        results = list(pool.map(_timed_game, range(200)))
-    mean = statistics.mean(seconds for _, times in results for seconds in times)
-    print(f"search against three steady, 200 games: {share(sum(won for won, _ in results), 200)}")
-    print(f"{search.PLAYOUTS} playouts take {mean:.2f} s of CPU for a turn or a plan")
+        results = list(pool.map(_timed_game, range(400)))
+    print(f"search against three steady, 400 games: {share(sum(won for won, _ in results), 400)}")
+    for asked, name in ((Slot.MOVE, "turn"), (Slot.PLAN, "plan")):
+        times = [seconds for _, each in results for slot, seconds in each if slot is asked]
+        print(f"a {name} takes {statistics.mean(times):.2f} s of processor time")
 
 
 def balance() -> None:

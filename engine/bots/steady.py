@@ -21,7 +21,7 @@ def steady_orders(view: View, dice: Random) -> list[Order]:
     """It leaves out each slot whose default it wants."""
     slots = view.slots
     if view.public.phase is Phase.MOVEMENT:
-        return march_orders(view, dice) + _spare_cards(view)
+        return march_orders(view, dice) + spare_cards(view)
     if Slot.STORM in slots:
         return [Storm(_worst_storm(view, view.pack.longest_storm))]
     if view.public.phase is Phase.BATTLE:
@@ -45,7 +45,7 @@ def _worst_storm(view: View, most: int) -> int:
     return max(range(most + 1), key=harm)
 
 
-def _spare_cards(view: View) -> list[Order]:
+def spare_cards(view: View) -> list[Order]:
     """Spend the cards that would otherwise only fill the hand."""
     richest = max(view.rivals, key=lambda rival: view.public.holdings[rival].spice)
     plays: list[Order] = [Play(name, richest) for name in view.cards_with(Effect.SEE_HAND)[:1]]

@@ -21,8 +21,8 @@ from engine.setting import Setting
 from engine.state import State
 from engine.table import Table
 
-# The smallest budget: every candidate is still played out once.
-BOTS = {**bots.BOTS, "search": at_any_pace(partial(search_orders, playouts=1))}
+# The smallest budget: every option is still tried once.
+BOTS = {**bots.BOTS, "search": at_any_pace(partial(search_orders, samples=1))}
 FACTIONS = ("atreides", "harkonnen", "fremen", "imperium")
 # Two, three and four players, and double factions, at every pace.
 LINE_UPS = [

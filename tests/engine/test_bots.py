@@ -18,10 +18,12 @@ from tests.engine.support import BOTS, LINE_UPS, mid_games, new_game, orders_in,
 @pytest.mark.parametrize("number", range(len(LINE_UPS)))
 def test_search_plays_legally_and_twins_give_it_the_same_orders(number):
     tried = Counter()
-    seeds = range(number, 3 * len(LINE_UPS), len(LINE_UPS))
+    seeds = range(number, 6 * len(LINE_UPS), len(LINE_UPS))
     for each in (game for seed in seeds for game in waits(new_game(seed), seed, "steady")):
         seat = Random(each.wait).choice(list(each.requests))
-        kind = each.requests[seat][0], each.view(seat).secrets.foreseen is None
+        # At express pace a shipment is not the first thing asked.
+        slot = Slot.SHIP if Slot.SHIP in each.requests[seat] else each.requests[seat][0]
+        kind = slot, each.view(seat).secrets.foreseen is None
         tried[kind] += 1
         if tried[kind] > 1:
             continue
