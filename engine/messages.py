@@ -19,6 +19,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain
 from string import Formatter
 from typing import Any, Literal
 
@@ -39,6 +40,10 @@ class Language:
     def value(self, text: str, placeholder: str, style: str = "") -> str:
         """A plain value as this language writes it. Only names and orders can differ."""
         return text
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """The runs of a template and its values as one text."""
+        return "".join(parts)
 
     def time(self, moment: datetime, pattern: str) -> str:
         """A time written by a CLDR pattern, whose fields are `d` and those in `_STRFTIME`."""
@@ -127,7 +132,7 @@ def _fill(template: str, values: dict[str, Any], language: Language) -> str:
         parts.append(text)
         if name is not None:
             parts.append(_write(values[name], name, style, language))
-    return "".join(parts)
+    return language.joined(parts)
 
 
 def _write(value: object, name: str, style: str, language: Language) -> str:
@@ -146,7 +151,9 @@ def _join(items: Sequence[object], name: str, style: str, language: Language) ->
     joined = "".join(words[:1])
     for number, word in enumerate(words[1:], 2):
         joint = language.template(_LISTS[style][number == len(words)].template, None, 1)
-        joined = joint.format(first=joined, second=word)
+        pair = {"first": joined, "second": word}
+        runs = ((text, pair[side] if side else "") for text, side, _ in placeholders(joint))
+        joined = language.joined(chain.from_iterable(runs))
     return joined
 
 

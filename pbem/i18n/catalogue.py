@@ -1,5 +1,7 @@
 """A language that is read from a gettext `.po` file, with Babel's plurals and dates."""
 
+import re
+from collections.abc import Iterable
 from datetime import datetime
 from gettext import c2py
 from pathlib import Path
@@ -9,6 +11,8 @@ from babel.messages.pofile import read_po
 
 from engine.messages import Language
 from pbem.i18n.values import value_text
+
+_HAN_BESIDE_LATIN = re.compile(r"[\u4e00-\u9fff][A-Za-z0-9+-]|[A-Za-z0-9][\u4e00-\u9fff]")
 
 
 class Catalogue(Language):
@@ -34,6 +38,16 @@ class Catalogue(Language):
 
     def value(self, text: str, placeholder: str, style: str = "") -> str:
         return value_text(text, placeholder, style, self.code)
+
+    def joined(self, parts: Iterable[str]) -> str:
+        """With a space where Chinese meets a Latin letter or a figure.
+
+        A template cannot say where: the same placeholder may hold "Ann" or a Chinese word.
+        """
+        text = ""
+        for part in parts:
+            text += f" {part}" if _HAN_BESIDE_LATIN.fullmatch(text[-1:] + part[:1]) else part
+        return text
 
     def time(self, moment: datetime, pattern: str) -> str:
         return format_datetime(moment, pattern, locale=self._locale)

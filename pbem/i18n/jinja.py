@@ -5,6 +5,7 @@
 `| local` translates a plain name or a line of orders.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,6 +17,8 @@ from markupsafe import Markup
 
 from engine.messages import Message, listed
 from pbem import i18n
+
+_PLACEHOLDER = re.compile(r"(?<!%)(%\(\w+\)s)")
 
 
 def install(environment: Environment) -> None:
@@ -61,5 +64,7 @@ def _ngettext(context: Context, singular: str, plural: str, num: int, /, **value
 
 def _filled(context: Context, template: str, values: dict[str, Any]) -> str:
     """In HTML, the template is trusted and its values are escaped."""
-    trusted = Markup(template) if context.eval_ctx.autoescape else template
-    return trusted % {name: _local(value, name) for name, value in values.items()}
+    trusted = Markup if context.eval_ctx.autoescape else str
+    shown = {name: _local(value, name) for name, value in values.items()}
+    runs = (str(trusted(run) % shown) for run in _PLACEHOLDER.split(template))
+    return trusted(i18n.current().joined(runs))
