@@ -4,7 +4,11 @@ from enum import StrEnum
 
 from engine.messages import Message, Text
 
-_KINDS = {"poison": Message("poison"), "projectile": Message("projectile")}
+_KINDS = {
+    "poison": Message("poison"),
+    "projectile": Message("projectile"),
+    "lasgun": Message("lasgun"),
+}
 
 
 def kind_text(kind: str) -> Text:

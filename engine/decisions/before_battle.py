@@ -8,9 +8,10 @@ from typing import TypeVar
 from engine.decisions.base import Choices, Decision, Sheet
 from engine.messages import Message, Text, listed, sentences
 from engine.orders.errors import Illegal
+from engine.orders.grammar import PART_NAMES
 from engine.orders.types import ANY_BATTLE, Ask, Fight, Order, Part, Slot, Spot, Target, Voice
 from engine.state import Battle
-from engine.traits import Use
+from engine.traits import Use, kind_text
 from engine.view import View
 
 Aimed = TypeVar("Aimed", bound=Voice | Ask)
@@ -170,7 +171,7 @@ class UseVoice(Decision):
         return Message(
             'The Voice forbids ("voice no") or demands ("voice use") one kind of weapon: '
             "{kinds}. {scope}",
-            kinds=listed(kinds, "or"),
+            kinds=listed(map(kind_text, kinds), "or"),
             scope=_which_battles(view, self.slot, Voice(False, kinds[0])),
         )
 
@@ -198,7 +199,7 @@ class UsePrescience(Decision):
         return Message(
             "Name the part of your opponent's plan that you will see before you make yours: "
             "{parts}. {scope}",
-            parts=listed(Part, "or"),
+            parts=listed((PART_NAMES[part] for part in Part), "or"),
             scope=_which_battles(view, self.slot, Ask(Part.WEAPON)),
         )
 

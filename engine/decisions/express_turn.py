@@ -17,7 +17,9 @@ from engine.decisions.shipping import (
 from engine.decisions.spending import BuyCards, ReviveForces, income
 from engine.messages import Message, Text, listed, sentences
 from engine.orders.errors import Illegal
+from engine.orders.grammar import PART_NAMES
 from engine.orders.types import Ask, Buy, Fight, Order, Part, Pass, Play, Slot, Voice
+from engine.traits import kind_text
 from engine.view import View
 
 
@@ -140,7 +142,7 @@ class VoiceAhead(UseVoice):
         return Message(
             'For any battle this round, the Voice forbids ("voice no") or demands ("voice use") '
             "one kind of weapon: {kinds}.",
-            kinds=listed(view.pack.weapon_kinds, "or"),
+            kinds=listed(map(kind_text, view.pack.weapon_kinds), "or"),
         )
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
@@ -151,7 +153,7 @@ class PrescienceAhead(UsePrescience):
     def question(self, view: View) -> Text:
         return Message(
             "For any battle this round, name the part of their plan to foresee: {parts}.",
-            parts=listed(Part, "or"),
+            parts=listed((PART_NAMES[part] for part in Part), "or"),
         )
 
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:

@@ -195,14 +195,14 @@ def standings(view: View) -> list[Standing]:
             *view.hands[key],
             held[key],
             score[key],
-            _amounts(each.forces),
+            _stacks(each.forces),
             list(each.dead_leaders),
         )
         for key, each in ((key, public.holdings[key]) for key in public.turn_order)
     ]
 
 
-def _amounts(by_place: dict[str, int]) -> list[Text]:
+def _stacks(by_place: dict[str, int]) -> list[Text]:
     return [Message("{count} in {place}", count=n, place=p) for p, n in sorted(by_place.items())]
 
 
@@ -229,7 +229,10 @@ def conditions(view: View) -> list[Text]:
     if public.storm_steered_by:
         who = the_faction(setting, public.storm_steered_by)
         lines.append(Message("{who:cap} have secretly set the next storm.", who=who))
-    lines.append(Message("Spice: {amounts}.", amounts=listed(_amounts(public.spice))))
+    piles = [
+        Message("{spice} in {place}", spice=n, place=p) for p, n in sorted(public.spice.items())
+    ]
+    lines.append(Message("Spice: {amounts}.", amounts=listed(piles)))
     if view.top_discards.get("spice") in view.pack.spice_sites and goes_on:
         sites = listed(view.pack.spice_sites[view.top_discards["spice"]])
         lines.append(Message("A worm next round would strike {places}.", places=sites))
