@@ -1,9 +1,9 @@
-"""Size and time of the map: `python -m benchmarks.maps`."""
+"""Size and processor time of the map: `python -m benchmarks.maps`."""
 
 from collections.abc import Callable
 from random import Random
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 from engine.packs import default_pack
 from engine.setting import Setting
@@ -37,9 +37,9 @@ def measure(
 ) -> None:
     times, sizes = [], []
     for view, arrows in map(position, seeds):
-        start = perf_counter()
+        start = process_time()
         sizes.append(len(draw(view, arrows)) / 1000)
-        times.append(1000 * (perf_counter() - start))
+        times.append(1000 * (process_time() - start))
     print(f"{name:34}{median(times):7.1f} ms{max(times):7.1f} ms{max(sizes):7.0f} KB")
 
 
