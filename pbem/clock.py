@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from engine.documents import nearest
 from engine.messages import Message, Text, listed
+from pbem.chinese import words as chinese
 from pbem.errors import Refusal
 
 Clock = Callable[[], datetime]
@@ -47,7 +48,7 @@ def read_span(text: str) -> timedelta:
     """`24h`, `3 days`, `1d 12h`, or `0`."""
     if not text.strip():
         raise Refusal("Say for how long, like 90m, 24h or 3d.")
-    rest, seconds = re.sub(r"^(?:an?|one) ", "1 ", text.strip().lower()), 0.0
+    rest, seconds = re.sub(r"^(?:an?|one) ", "1 ", chinese.length(text).strip().lower()), 0.0
     while part := _SPAN.match(rest):
         typed = _SHORT.get(part[2], part[2])
         units = [size for unit, size in _UNITS.items() if f"{unit}s".startswith(typed)]

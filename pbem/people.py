@@ -4,10 +4,11 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import joinedload
 
+from pbem import i18n
 from pbem.addresses import Mailbox, read_address
 from pbem.errors import Refusal
 from pbem.service import Work
-from pbem.store.models import Address, Person
+from pbem.store.models import Address, Person, Tenure
 
 _BY_EMAIL = (
     select(Address)
@@ -102,6 +103,20 @@ def rename(person: Person, name: str) -> None:
     if person.name and person.name != name:
         person.former_names = sorted({*(person.former_names or ()), person.name})
     person.name = name
+
+
+def read_language(typed: str) -> str:
+    if code := i18n.code_named(typed):
+        return code
+    names = [i18n.name_of(each) for each in i18n.codes()]
+    raise Refusal("Name one of these languages: {names:or}.", names=names)
+
+
+def suggest_language(work: Work, person: Person, code: str | None) -> None:
+    """Give a newcomer a language. Whoever has one, or has played in English, keeps that."""
+    if code and person.language is None:
+        played = select(Tenure.id).where(Tenure.person_id == person.id).limit(1)
+        person.language = None if work.db.scalar(played) else code
 
 
 def is_operator(work: Work, person: Person) -> bool:

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from engine.messages import Message
-from pbem import people
+from engine.messages import ENGLISH, Message
+from pbem import i18n, people
 from pbem.accounts import credentials, invited_addresses, paused_addresses
 from pbem.addresses import Mailbox, plain, read_address
 from pbem.clock import read_zone, span_text
@@ -40,7 +40,7 @@ def ask_to_sign_in(
     _LINKS_FROM_CLIENT.spend(work, client)
     for limit in _LINKS_TO_ADDRESS:
         limit.spend(work, people.inbox_of(email))
-    if not people.find_inbox(work, email):
+    if is_new := not people.find_inbox(work, email):
         welcome = invited or settings.signup == "open" or email == settings.operator
         if not welcome or people.is_our_own(work, email):
             return
@@ -49,6 +49,8 @@ def ask_to_sign_in(
         except Refusal:
             return  # To say so would tell that the address is new.
     person = people.register(work, Mailbox("", email))
+    if is_new and i18n.current() is not ENGLISH:
+        person.language = i18n.current().code
     secret = credentials.issue(work, Grant.SIGN_IN, person, email, leads_to)
     context = {
         "subject": Message("Sign in to Dune by mail"),

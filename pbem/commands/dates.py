@@ -49,6 +49,13 @@ def _day(text: str, today: date, earliest: date) -> date:
     words = {"tues": "tue", "thurs": "thu"}.get(words := words.removeprefix("next "), words)
     if words in ("today", "now", "tomorrow"):
         return today + timedelta(days=words == "tomorrow")
+    if words == "day after tomorrow":
+        return today + timedelta(days=2)
+    if words.endswith(" next week"):
+        words, earliest = (
+            words.removesuffix(" next week"),
+            today + timedelta(days=7 - today.weekday()),
+        )
     unclear = Refusal(
         '"{text}" is not a day that I can be sure of; write it like 10 January.', text=text[:40]
     )

@@ -6,6 +6,9 @@ This settles doubts only, and always towards keeping the line: it is not the ord
 import re
 
 from engine.budget import checkpoint
+from engine.chinese import has_chinese
+from pbem.chinese import answers, commands
+from pbem.chinese import orderlike as chinese
 from pbem.commands.table import COMMANDS
 
 _LEAD = r"(?:^|[;:,.] ?|\b(?:and|then|also|please|ps) )[\W_]{0,6}(?:\d\d?[.)] *)?"
@@ -41,17 +44,25 @@ _LOOKED_AT = 200
 
 def is_certainly_order(line: str) -> bool:
     checkpoint()  # every reader of mail asks this, line by line
-    return _CERTAIN.search(line.strip()[:_LOOKED_AT]) is not None
+    line = line.strip()[:_LOOKED_AT]
+    return bool(_CERTAIN.search(line)) or (has_chinese(line) and chinese.is_certainly_order(line))
 
 
 def is_order_or_command(line: str) -> bool:
-    return is_certainly_order(line) or bool(_ORDER_OR_COMMAND.fullmatch(line.strip()[:_LOOKED_AT]))
+    line = line.strip()[:_LOOKED_AT]
+    english = commands.in_english(line) or answers.in_english(line)
+    return is_certainly_order(line) or bool(_ORDER_OR_COMMAND.fullmatch(english))
 
 
 def may_be_order(line: str) -> bool:
-    return is_order_or_command(line) or _POSSIBLE.fullmatch(line.strip()[:_LOOKED_AT]) is not None
+    line = line.strip()[:_LOOKED_AT]
+    is_possible = bool(_POSSIBLE.fullmatch(line)) or (
+        has_chinese(line) and chinese.may_be_order(line)
+    )
+    return is_order_or_command(line) or is_possible
 
 
 def is_talk(line: str) -> bool:
     """Whether a line speaks in the first person or asks something, as no client's line does."""
-    return _TALK.search(line.strip()[:_LOOKED_AT]) is not None
+    line = line.strip()[:_LOOKED_AT]
+    return bool(_TALK.search(line)) or (has_chinese(line) and chinese.is_talk(line))

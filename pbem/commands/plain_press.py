@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from engine.chinese import has_chinese
+from pbem.chinese import plain as chinese
 from pbem.commands.orderlike import is_certainly_order, is_order_or_command
 
 _NOTE = r"(?:msg|message|note|word|letter|press|dm|pm|memo|reply)"
@@ -30,7 +32,7 @@ _LINK = re.compile(
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)
 _EVERYONE = re.compile(r"(?:the )?(?:all|everyone|everybody|table|others|other players)", re.I)
 _OWN_FORCES = re.compile(r" (?:my|our|of|the|to|\d+|forces|troops|men)\b", re.I)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 # A line this long may have been wrapped by the writer's mail program.
 _WRAPPED = 60
 _LONGEST_LINE = 4000
@@ -72,13 +74,13 @@ def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str
         sentences = _SENTENCE_END.split(text)
         orders = (n for n, each in enumerate(sentences) if n and is_certainly_order(each))
         end = len(sentences) if opening.is_note else next(orders, len(sentences))
-        said = " ".join(sentences[:end]).strip('"“” ')
+        said = re.sub("(?<=[。！？]) ", "", " ".join(sentences[:end])).strip('"“”「」 ')
         whole = " ".join([line[opening.start :], *lines[first:at]])
         if not opening.is_note and company.is_order(whole):
             rest += lines[first - 1 : at]
             continue
         messages.append(f"{opening.readers}: {said}")
-        rest.append(" ".join([line[: opening.start].rstrip(" ,;:-"), *sentences[end:]]).strip())
+        rest.append(" ".join([line[: opening.start].rstrip(" ,;:-，；"), *sentences[end:]]).strip())
     return messages, rest
 
 
@@ -96,6 +98,8 @@ def _starts_as_order(line: str) -> bool:
 
 
 def _opening(line: str, company: Company) -> _Opening | None:
+    if has_chinese(line) and (said := chinese.message_in(line, company.is_rival)):
+        return _Opening(*said)
     for found in list(_OPENING.finditer(line[:_LONGEST_LINE]))[:8]:
         for pattern in _READERS:
             named = pattern.match(line[:_LONGEST_LINE], found.end())

@@ -2,7 +2,9 @@
 
 import re
 
+from engine.chinese import has_chinese
 from engine.orders.words import tidy
+from pbem.chinese import plain as chinese
 from pbem.commands.away import away_in
 from pbem.commands.table import COMMANDS, TIME_ZONE, VACATION, Command
 from pbem.commands.zones import zone_in
@@ -36,6 +38,13 @@ def commands_in(line: str) -> tuple[list[tuple[Command, str]], str]:
     """The commands in a line, each with its argument, and the rest of the line."""
     found: list[tuple[Command, str]] = []
     rest: list[str] = []
+    if has_chinese(line):
+        said, line = chinese.commands_in(line)
+        for english in said:
+            fitting = ((each, each.argument_in(english)) for each in COMMANDS)
+            found += [(each, argument) for each, argument in fitting if argument is not None][:1]
+        if found:
+            return found, line
     for sentence in _SENTENCE.split(tidy(line[:2000]).replace("’", "'")):
         cued, sentence = _cued(sentence)
         found += cued

@@ -2,6 +2,9 @@
 
 import re
 
+from engine.chinese import has_chinese
+from pbem.chinese import plain as chinese
+
 _QUESTION = re.compile(
     r"[^.!?\n]*\w ?\?"
     r"|(?:^|(?<=[.!,] ))\W*(?:(?:btw|also|and|so|quick q|wait) )?"
@@ -33,11 +36,14 @@ _TOPICS = (
 
 
 def questions_in(text: str) -> list[str]:
-    return [found[0] for found in _QUESTION.finditer(text[:2000])]
+    asked = [found[0] for found in _QUESTION.finditer(text[:2000])]
+    in_chinese = filter(has_chinese, chinese.questions_in(text)) if has_chinese(text) else ()
+    return [*dict.fromkeys([*asked, *in_chinese])]
 
 
 def rules_for(question: str) -> tuple[str, ...]:
     """The numbers of the rules that bear on a question."""
+    question = " ".join([question, *chinese.topics_in(question)])
     fitting = (
         rules
         for patterns, rules in _TOPICS

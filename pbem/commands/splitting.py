@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
+from engine.chinese import has_chinese
 from engine.orders.words import tidy
+from pbem.chinese import answers
+from pbem.chinese import commands as chinese
+from pbem.chinese.words import fold, pattern
 from pbem.commands import deals, plain_press, plain_words
 from pbem.commands.orderlike import is_certainly_order
 from pbem.commands.table import CANCEL, CANCEL_AHEAD, COMMANDS, PRESS, UNDO, Command
@@ -17,7 +21,7 @@ _PRESS = re.compile(PRESS.pattern, re.IGNORECASE)
 _MOST_PLAIN_LINES = 40
 _CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
 _REPLY_PREFIXES = re.compile(
-    r"^(?:(?:re|aw|sv|vs|odp|res|rif|antw|ynt|fwd?|回复|答复) ?[:：] ?)+", re.I
+    r"^(?:(?:re|aw|sv|vs|odp|res|rif|antw|ynt|fwd?|回[复覆復]|答[复覆]|轉寄|转发) ?[:：] ?)+", re.I
 )
 _DECORATION = " *_.!\"“”'‘’`"
 KEYWORDS = (*(each.name for each in COMMANDS), "accept", "decline", "approve", "confirm")
@@ -87,20 +91,31 @@ def take_apart(text: str, company: plain_press.Company | None = None) -> Typed:
 
 
 def _may_hold_order(line: str) -> bool:
-    return not is_command(line) and (len(line.split()) > 3 or any(c.isdigit() for c in line))
+    is_long = len(line.split()) > 3 or is_certainly_order(line)
+    return not is_command(line) and (is_long or any(c.isdigit() for c in line))
 
 
-def _opens_press(line: str) -> re.Match[str] | None:
-    return _PRESS.match(tidy(line).lstrip("*_"))
+def _opens_press(line: str) -> bool:
+    return _press_in(line) is not None
+
+
+def _press_in(line: str) -> str | None:
+    """What follows "press to" in a line that begins so. Chinese keeps its own punctuation."""
+    if has_chinese(line):
+        opening = pattern(rf"[\s*_「•-]*(?:請? ?{chinese.PRESS}|(?:press|message) to(?![a-z]):?)")
+        if found := opening.match(fold(line[:40])):
+            return line[found.end() :]
+    found = _PRESS.match(tidy(line).lstrip("*_"))
+    return found[1] if found else None
 
 
 def split_press(text: str) -> list[str]:
     """What stands above any "press to", and then what follows each: every piece has its readers."""
     pieces: list[list[str]] = [[]]
     for line in text.split("\n"):
-        if opening := _opens_press(line):
+        if (opening := _press_in(line)) is not None:
             pieces.append([])
-        pieces[-1].append(opening[1] if opening else line)
+        pieces[-1].append(line if opening is None else opening)
     return ["\n".join(piece) for piece in pieces]
 
 
@@ -109,7 +124,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     for number, line in enumerate(lines):
         if _opens_press(line):
             return joined + lines[number:]
-        is_open = joined and len(joined[-1]) < 4000 and _WRAPS.match(bare(joined[-1]))
+        is_open = joined and len(joined[-1]) < 4000 and _wraps(bare(joined[-1]))
         goes_on = is_open and line.strip() and not is_command(line)
         if goes_on and not is_certainly_order(line):
             joined[-1] += f" {line}"
@@ -120,7 +135,12 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return joined
 
 
+def _wraps(line: str) -> bool:
+    return _WRAPS.match(chinese.in_english(line) or line) is not None
+
+
 def _call(line: str) -> Call | None:
+    line = chinese.in_english(line) or line
     for command in COMMANDS:
         if (argument := command.argument_in(line)) is not None:
             is_order = command is CANCEL_AHEAD and _holds_new_order(argument)
@@ -150,7 +170,7 @@ def without_prefixes(subject: str) -> str:
 
 def says(text: str, *words: str) -> bool:
     """Whether some line is just one of these words."""
-    return any(bare(line).lower() in words for line in text.splitlines())
+    return any(answers.in_english(bare(line)).lower() in words for line in text.splitlines())
 
 
 def bare(line: str) -> str:

@@ -181,7 +181,8 @@ UNMUTE = Command(
 VACATION = Command(
     "vacation",
     r"vacation:?(?: (?:for )?"
-    r"(\d.{0,40}|off|on|(?:until|till|from|an?|one|two|three|next|this) .{1,30}))?",
+    r"(\d.{0,40}|off|on|(?:until|till|from|an?|one|two|three|next|this) .{1,40}"
+    r"|(?:\w+day|tomorrow|day after)\b.{0,30} to .{1,30}))?",
     Needs.TOKEN, ("vacation 3 days", "vacation 3 to 10 January", "vacation off"),
     Message("Starts or ends a vacation in all of your games, also those yet to begin."),
     plain=(
@@ -288,6 +289,12 @@ NAME = Command(
         r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)|$))",
         r"I(?:'?m| am) (?!(?:in|game|back|away|off|out|done|here|fine|ok|new|ready|broke|busy)\b)"
         r"([^\W\d][\w'-]*)(?=,? (?:btw|by the way)\b)",))
+LANGUAGE = Command(
+    "language", rf"language:?(?: {_ONE_OR_TWO_WORDS})?", Needs.TOKEN,
+    ("language 中文", "language English"),
+    Message("Sets the language of your mail and pages."),
+    # "Language Teacher" is a job title.
+    in_signature=r"language:? (?:english|chinese|[a-z]{2}(?:[-_]\w+)?|\w+文)")
 ADD_ADDRESS = Command(
     "add address", rf"add address:? {_ADDRESS}", Needs.TOKEN, ("add address ann@work.example",),
     Message("Lets you write from there too."))

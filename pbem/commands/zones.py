@@ -4,6 +4,8 @@ import re
 from functools import cache
 from zoneinfo import available_timezones
 
+from pbem.chinese import words as chinese
+
 # What people call a zone that the database lists under a city.
 _REGIONS = {
     "eastern": "America/New_York",
@@ -68,7 +70,7 @@ def _known() -> frozenset[str]:
 
 def zone_name(typed: str) -> str:
     """The zone that a region's name such as "US central" stands for, or else the text itself."""
-    return _REGIONS.get(_US.sub("", typed.lower()), typed)
+    return _REGIONS.get(_US.sub("", typed.lower())) or chinese.zone(typed)
 
 
 def zone_in(sentence: str) -> tuple[str, list[tuple[int, int]]] | None:

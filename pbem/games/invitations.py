@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 
 from engine.messages import Message, Text, sentences
+from pbem import people
 from pbem.errors import Refusal
 from pbem.games import notify, ratings, seats
 from pbem.games.match import Match
@@ -25,6 +26,7 @@ def invite(match: Match, seat: Seat, person: Person, typed: str | None = None) -
     if match.tenure_of(person) or any(each.person is person for each in open_invitations(match)):
         raise Refusal("One person is in this game twice; give each player once.")
     seats.clear_vacancy(match, seat)
+    people.suggest_language(work, person, match.terms.language)
     invitation = Invitation(seat=seat, person=person, expires_at=work.now + match.terms.invitation)
     invitation.invited_as = typed
     work.db.add(invitation)

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from engine import Pace
 from engine.messages import Message, Text, sentences
 from engine.paces import PACES
+from pbem import i18n
 from pbem.clock import read_span, read_zone
 from pbem.errors import Refusal
+from pbem.people import read_language
 from pbem.store.shapes import Terms
 
 YES_NO = {"yes": Message("Yes"), "no": Message("No")}
@@ -26,7 +28,7 @@ class Option(NamedTuple):
     hint: Text
     default: str
     read: Callable[[str], object]
-    choices: Mapping[str, Message] | None = None
+    choices: Mapping[str, Text] | None = None
     # A form folds it away under "More options".
     rare: bool = False
     in_campaigns: bool = True
@@ -130,6 +132,11 @@ OPTIONS = (
     Option("invitation", Message("Time to fill the seats"),
            Message("After that, the game is called off."),
            "7d", read_span, rare=True, in_campaigns=False),
+    Option("language", Message("Language of the invitations"),
+           Message("Only for newcomers: the others keep their own."),
+           "", _optional(read_language),
+           {"" if code == "en" else code: i18n.name_of(code) for code in i18n.codes()},
+           in_campaigns=False, only_choices=False),
 )
 # fmt: on
 

@@ -15,6 +15,7 @@ from jinja2.nodes import EvalContext
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from engine import chinese
 from engine.messages import Message, listed
 from pbem import i18n
 
@@ -27,7 +28,12 @@ def install(environment: Environment) -> None:
     environment.policies["ext.i18n.trimmed"] = True
     environment.finalize = _shown
     environment.filters |= {"t": _shown, "local": _local, "join": _join, "listed": _listed}
-    environment.globals |= {"gettext": _gettext, "ngettext": _ngettext, "language": _language_tag}
+    environment.globals |= {
+        "gettext": _gettext,
+        "ngettext": _ngettext,
+        "language": _language_tag,
+        "colon": _colon,
+    }
 
 
 def _shown(value: Any) -> Any:
@@ -41,6 +47,11 @@ def _local(value: Any, placeholder: str = "") -> Any:
 
 def _language_tag() -> str:
     return i18n.current().code.replace("_", "-")
+
+
+def _colon() -> str:
+    """What stands between a label and its value."""
+    return "：" if i18n.current().code == chinese.CODE else ": "
 
 
 def _listed(items: Iterable[object], *style: Any, **empty: Any) -> str:

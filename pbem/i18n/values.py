@@ -8,12 +8,16 @@ from engine import chinese, default_pack
 from engine.chinese.syntax import in_chinese
 from engine.pack import Pack
 from engine.packs import names_in
+from pbem.chinese import examples, words
 
 # The pack of the game that the mail or page is about.
 PACK: ContextVar[Pack | None] = ContextVar("pack", default=None)
 # Placeholders for what a person wrote or is called, which is never translated.
 _OWN_WORDS = frozenset(("text", "reason", "name", "game", "holder", "email", "campaign", "pack"))
 _ORDERS = {chinese.CODE: in_chinese}
+_COMMANDS = {chinese.CODE: examples.in_chinese}
+# Placeholders for a line to type. In any other, "go" or "no" may be a name.
+_LINES = frozenset(("", "line", "examples", "no"))
 
 
 @lru_cache(maxsize=64)
@@ -46,10 +50,20 @@ def order_text(text: str, code: str) -> str:
     return write(PACK.get() or default_pack(), text) if write else text
 
 
+def zone_text(zone: str, code: str) -> str:
+    """A time zone's name, and in Chinese its city too."""
+    city = words.cities().get(zone, "") if code == chinese.CODE else ""
+    return f"{zone.replace('_', ' ')} {city}".strip()
+
+
 def value_text(text: str, placeholder: str, style: str, code: str) -> str:
     if placeholder in _OWN_WORDS:
         return text
     bare = text.strip('"')
     if (order := order_text(bare, code)) != bare:
         return order if bare == text else f"「{order}」"
+    if placeholder in _LINES and code in _COMMANDS:
+        command = _COMMANDS[code](PACK.get() or default_pack(), bare)
+        if bare != text or command != bare:
+            return command if bare == text else f"「{command}」"
     return name_text(text, code, style == "both")

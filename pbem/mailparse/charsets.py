@@ -4,6 +4,14 @@ import codecs
 import re
 from encodings import normalize_encoding
 from encodings.aliases import aliases
+from functools import cache
+
+from engine import default_pack
+from engine.chinese import CODE
+from engine.packs import names_in
+from pbem.chinese.commands import CHARACTERS
+from pbem.chinese.orderlike import ORDER_CHARACTERS
+from pbem.chinese.words import fold
 
 # Clients write the vendor's superset and label it with the standard's name.
 _READ_AS = {
@@ -43,6 +51,9 @@ _COMMON_LETTERS = {
     "cp950": "的一是不了在人有我你好這件發謝，。：",
     "cp949": "이다는의에을니하세요사합습",
 }
+_CHINESE = ("cp950", "gb18030")
+# Almost any bytes are valid in these, so a wrong label does not show by itself.
+_OFTEN_WRONG = (*_CHINESE, "cp1252")
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf_8_sig",
     codecs.BOM_UTF16_LE: "utf_16",
@@ -50,6 +61,8 @@ _BYTE_ORDER_MARKS = {
 }
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _SAMPLE = 4096
+_HIGH_RUN = re.compile(rb"[\xa1-\xff]{4}")
+_IN_WORD = re.compile(rb"[A-Za-z]{2}[\x80-\xff]|[\x80-\xff][a-z]{2}")
 
 
 def decode(data: bytes, label: str = "") -> str:
@@ -71,10 +84,34 @@ def _choose(data: bytes, label: str) -> str:
         if labelled and name.startswith(("iso2022", "utf_7", "hz")):
             return name
         return "iso2022_jp_ext" if b"\x1b$B" in data else "ascii"
-    # Text in another charset is hardly ever valid UTF-8 by chance.
+    # Text in another charset is hardly ever valid UTF-8 by chance, but a word or two in GB is.
+    sample = data[:_SAMPLE]
     if _fits(data, "utf_8"):
-        return "utf_8"
-    return name if labelled else _guess(data[:_SAMPLE])
+        is_chance = _HIGH_RUN.search(sample) and _often_typed(sample, "gb18030") == 1
+        return "gb18030" if is_chance else "utf_8"
+    # A Western letter and the ASCII one after it can be a Chinese character by chance.
+    is_western = name not in _CHINESE and _IN_WORD.search(sample) and not _HIGH_RUN.search(sample)
+    if (not labelled or name in _OFTEN_WRONG) and not is_western:
+        shares = {codec: _often_typed(sample, codec) for codec in _CHINESE}
+        best = max(_CHINESE, key=lambda codec: (shares[codec], codec == name))
+        if shares[best] >= 0.3:
+            return best
+    return name if labelled else _guess(sample)
+
+
+@cache
+def _our_characters() -> frozenset[str]:
+    names = (form for forms in names_in(default_pack(), CODE).values() for form in forms)
+    ours = (ORDER_CHARACTERS, CHARACTERS, _COMMON_LETTERS["cp950"], "接受婉拒確認核准", *names)
+    return frozenset(fold("".join(ours)))
+
+
+def _often_typed(sample: bytes, codec: str) -> float:
+    """The share of the text, but for ASCII, that is in the characters of Chinese replies."""
+    foreign = [letter for letter in sample.decode(codec, "replace") if letter > "\x7f"]
+    return sum(letter in _our_characters() for letter in fold("".join(foreign))) / len(
+        foreign or " "
+    )
 
 
 def _fits(data: bytes, codec: str) -> bool:

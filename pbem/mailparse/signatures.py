@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
+from engine.chinese import has_chinese
 from pbem.commands.orderlike import is_order_or_command, is_talk, may_be_order
 from pbem.mailparse.lines import Hint, Line, excerpt, is_rule
 from pbem.mailparse.vocabulary import (
@@ -101,7 +102,7 @@ def _length(lines: list[Line]) -> int:
 
 
 def _may_be_motto(text: str) -> bool:
-    if is_order_or_command(text):
+    if is_order_or_command(text) or has_chinese(text):
         return False
     names_something = text.istitle() and len(text.split()) <= 3  # "Play Weather Control"
     return bool(_MOTTO.match(text)) or not (text[0].islower() or names_something)

@@ -19,7 +19,7 @@ WROTE = either(
         "كتبت?|تمت كتابة|نوشت|نوشته است|نے لکھا|כתבה?|מאת",
     )
     + r"\b",
-    "写道|寫道|書きました|のメッセージ|のメール|작성|เขียนว่า|เขียน|ने लिखा|লিখেছেন",
+    "写道|寫道|寫到|書きました|のメッセージ|のメール|작성|เขียนว่า|เขียน|ने लिखा|লিখেছেন",
 )
 
 # "ON 4 January, Paul wrote:"
@@ -35,7 +35,7 @@ FIELDS = {
         "from|von|de|van|da|fra|från|frá|od|odesílatel|nadawca|lähettäjä|saatja|feladó|dela|nuo|no",
         "expéditeur|mittente|remitente|absender|afzender|kimden|gönderen|dari|từ|ngườigửi|mulakay",
         "šalje|pošiljatelj|от|откого|отправитель|від|відкого|ад|од|από|من|از|מאת|מ|จาก|प्रेषक",
-        "发件人|寄件者|寄件人|發件人|差出人|送信者|送信元|보낸사람|보낸이|발신자",
+        "发件人|发信人|寄件者|寄件人|發件人|差出人|送信者|送信元|보낸사람|보낸이|발신자",
     ),
     "date": either(
         "date|sent|datesent|senton|gesendet|gesendetam|datum|envoyé|envoyéle|messagedu|verzonden",
@@ -44,7 +44,7 @@ FIELDS = {
         "päivämäärä|saadetud|elküldve|küldve|trimis|poslano|išsiųsta|nosūtīts|tarih|gönderildi",
         "gönderilmetarihi|terkirim|dikirim|tanggal|đãgửi|ngày|отправлено|дата|надіслано",
         "відправлено|изпратено|послато|στάλθηκε|ημερομηνία|تمالإرسال|تاريخالإرسال|التاريخ|تاریخ",
-        "נשלח|תאריך|ส่ง|ส่งเมื่อ|วันที่|发送时间|时间|日期|寄件日期|傳送時間|已傳送|送信日時|日時|日付",
+        "נשלח|תאריך|ส่ง|ส่งเมื่อ|วันที่|发送时间|发送日期|寄件時間|發送時間|时间|日期|寄件日期|傳送時間|已傳送|送信日時|日時|日付",
         "보낸날짜|날짜|보낸시간",
     ),
     "to": either(
@@ -60,7 +60,7 @@ FIELDS = {
     "other": either(
         "cc|bcc|reply-to|importance|priority|attachments|kopie|kopi|kopia|kopio|copie|copieà|copia",
         "sentby|gesendetvon|envoyépar|enviadopor|inviatoda|verzondendoor|pleaserespondto",
-        "dw|antwortan|répondreà|risposta|respondera|копия|копія|抄送|副本|참조|עותק|نسخة|สำเนา",
+        "dw|antwortan|répondreà|risposta|respondera|копия|копія|抄送人?|副本|密件副本|回覆至|重要性|附件|참조|עותק|نسخة|สำเนา",
     ),
 }
 
@@ -77,7 +77,7 @@ ORIGINAL = either(
     r"pesan asli|(?:tin nhắn|thư) gốc|исходное сообщение|(?:вихідне|оригінальне) повідомлення",
     r"оригинално (?:писмо|съобщение)|αρχικό μήνυμα|الرسالة الأصلية|הודעה מקורית|ข้อความต้นฉบับ",
     r"ข้อความดั้งเดิม|原始邮件|邮件原件|回复的原邮件",
-    r"原始郵件|原始訊息|元のメッセージ|원본 (?:메일|메시지)",
+    r"原始郵件|回覆的原郵件|原始信件|原始訊息|元のメッセージ|원본 (?:메일|메시지)",
 )
 
 FORWARDED = either(
@@ -93,7 +93,7 @@ FORWARDED = either(
     r"pesan (?:yang diteruskan|terusan)|thư (?:đã |được )*chuyển tiếp|προωθημένο μήνυμα",
     r"(?:начало )?пере(?:сылаем|сланн|адресованн|направленн)\w+ сообщени\w|переслане повідомлення",
     r"رسالة معاد توجيهها|הודעה שהועברה|ข้อความที่ส่งต่อ",
-    r"转发的?邮件信?息?|轉寄的?郵件|転送された?メッセージ",
+    r"转发的?邮件信?息?|(?:開始)?轉寄的?(?:郵件|訊息)|下面是被转发的邮件|転送された?メッセージ",
     r"転送メッセージ|전달된 (?:메일|메시지)",
 )
 FORWARD_PREFIX = "(?:fwd?|wg|tr|rv|enc|doorst|vb|pd|fs|пересл|转发|轉寄|転送|전달)"
@@ -115,6 +115,9 @@ DEVICE = either(
 )
 SENT_FROM_WHOLE = either(
     r"(?:iphone|ipad|android)\S{0,12} ?(?:から送信|gönderildi|küldve)",
+    r"(?:從|从|已從|由|使用|傳送自|寄自|發自|发自|取得|获取|來自|来自) ?(?:我的)? ?[a-z\d ]{0,20}"
+    r"(?:iphone|ipad|android|ios|outlook|galaxy|samsung|windows|yahoo|mail|[華华][為为]|小米|網易|网易|qq)"
+    r"[^,，;!?]{0,30}",
     r"yahoo mail: search, organi[sz]e, conquer|this message was sent using IMP, .{0,40}",
 )
 
@@ -122,6 +125,7 @@ SENT_FROM_WHOLE = either(
 DISCLAIMER = either(
     r"(?:confidentiality|legal|privacy) (?:notice|statement|disclaimer)|aviso legal",
     r"confidentiality note",
+    r"(?:本|此)封?(?:電子|电子)?(?:郵件|邮件|信件).{0,80}(?:機密|机密|保密)|免[責责][聲声]明",
     r"if you are not the intended recipient|please consider the environment before printing",
     r".{0,80} registered in (?:england|scotland)\b.{0,60}\d{6}",
 )

@@ -49,7 +49,10 @@ def faction_key(view: View, chart: Chart, badges: dict[str, Badge]) -> list[Piec
     top, column = chart.height + 26, (WIDTH - 2 * _MARGIN) / len(badges)
     drawn = []
     for n, (faction, badge) in enumerate(badges.items()):
-        name, left = view.setting.name(faction), _MARGIN + n * column
+        name, left = (
+            i18n.current().value(view.setting.name(faction), "faction"),
+            _MARGIN + n * column,
+        )
         size = 26 if width_of(name, 26) <= column - 52 else 18
         drawn.append(Piece(symbols.counter(badge, badge.letter), (left + 17, top)))
         drawn.append(Piece(_label(clipped(name, size, column - 52), left + 44, top, size)))

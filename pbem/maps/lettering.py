@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
 
 FONT_FILE = Path(__file__).parent / "data" / "BarlowSemiCondensed-SemiBold.ttf"
+# Made by `python -m tools.chinese_font`.
+CHINESE_FONT_FILE = FONT_FILE.with_name("NotoSansCJKtc-Bold-subset.otf")
 FONT_FAMILY = "Barlow Semi Condensed"
 SMALLEST = 14
 LEADING = 0.95
@@ -48,15 +50,24 @@ class Name(NamedTuple):
 
 
 @cache
-def _font() -> "FreeTypeFont":
+def _font(file: Path = FONT_FILE) -> "FreeTypeFont":
     from PIL import ImageFont
 
-    return ImageFont.truetype(FONT_FILE, _EM, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(file, _EM, layout_engine=ImageFont.Layout.BASIC)
 
 
 def is_latin(words: str) -> bool:
     """Whether the bundled font can be counted on for these letters."""
     return all(letter < "\u0180" or letter in "…’“”–" for letter in words)
+
+
+@lru_cache(maxsize=4096)
+def is_bundled(letter: str) -> bool:
+    """Whether one of the two bundled fonts has this letter."""
+    if is_latin(letter):
+        return True
+    font = _font(CHINESE_FONT_FILE)
+    return font.getbbox(letter) != font.getbbox("\uffff")
 
 
 @lru_cache(maxsize=4096)

@@ -37,7 +37,9 @@ def link_layer(
             label = Message("{place}, chosen", place=label)
         elif place in marked:
             label = Message("{place}, in reach", place=label)
-        name = i18n.render(label)
+        name = (
+            i18n.current().value(label, "place") if isinstance(label, str) else i18n.render(label)
+        )
         area = title(name) + tag("path", d=chart.outlines[place])
         drawn.append(tag("a", area, href=links[place], aria_label=name))
     # A tray lies over other places, and a tap on it means its own.

@@ -14,7 +14,7 @@ from engine.view import View
 from pbem.maps.arrows import Arrow
 from pbem.maps.compass import CENTRE, WIDTH
 from pbem.maps.drawing import draw, picture
-from pbem.maps.lettering import FONT_FILE, is_latin
+from pbem.maps.lettering import CHINESE_FONT_FILE, FONT_FILE, is_bundled, is_latin
 from pbem.maps.svg import Piece, Point, at, tag
 from pbem.maps.symbols import NIGHT
 
@@ -125,11 +125,13 @@ def _render(markup: str, box: Box, shrink: int = 1, background: str | None = Non
         width=(right - left) // shrink,
         height=(bottom - top) // shrink,
     )
+    letters = "".join(set(markup))
+    fonts = [FONT_FILE] if is_latin(letters) else [FONT_FILE, CHINESE_FONT_FILE]
     png = resvg_py.svg_to_bytes(
         svg_string=document,
         background=background,
-        font_files=[str(FONT_FILE)] if "<text" in markup else [],
+        font_files=[*map(str, fonts)] if "<text" in markup else [],
         # Finding the system's fonts is slow, and only other scripts need them.
-        skip_system_fonts=is_latin("".join(set(markup))),
+        skip_system_fonts=all(map(is_bundled, letters)),
     )
     return Image.open(BytesIO(png), formats=["PNG"]).convert("RGBA")

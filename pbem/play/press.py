@@ -9,11 +9,14 @@ from typing import Any
 from sqlalchemy import select
 
 from engine import OrderError, emoji
+from engine.chinese import has_chinese
+from engine.chinese.syntax import from_chinese
 from engine.decisions import order_sets
 from engine.messages import Message, Text, listed, sentences
 from engine.orders.names import UnclearName, vocabulary
 from engine.orders.words import words_of
 from pbem import people
+from pbem.chinese import words as chinese
 from pbem.errors import Refusal
 from pbem.games import moderators, notify
 from pbem.games.match import Match
@@ -24,6 +27,7 @@ from pbem.store.models import LARGEST_ID, Person, Press, Purpose, Status, Tenure
 LONGEST = 4000
 _A_DAY = Limit(Message("pieces of press in one game"), 60, timedelta(days=1), key="press")
 _EVERYONE = ("all", "everyone", "everybody", "table")
+_AND = re.compile(r"[,&，、]|\band\b|(?<=\w\w) ?[和跟與与及] ?(?=\w\w)", re.IGNORECASE)
 _MOST_SHOWN = 200
 _EXCERPT = 160
 
@@ -31,7 +35,7 @@ _EXCERPT = 160
 def factions_named(match: Match, typed: str) -> list[str]:
     """The factions that `typed` addresses. Empty for the whole table."""
     names = vocabulary(match.pack, match.options.doubled).factions
-    parts = [tuple(words_of(part)) for part in re.split(r",|&|\band\b", typed[:200], flags=re.I)]
+    parts = [tuple(words_of(_in_english(match, part))) for part in _AND.split(typed[:200])]
     if any(part in [(word,) for word in _EVERYONE] for part in parts):
         return []
     try:
@@ -46,9 +50,14 @@ def factions_named(match: Match, typed: str) -> list[str]:
     return found
 
 
+def _in_english(match: Match, name: str) -> str:
+    is_all = chinese.pattern(chinese.EVERYONE).fullmatch(chinese.fold(name.strip()))
+    return "all" if is_all else chinese.english_name(match.pack, name)
+
+
 def split_addressees(match: Match, line: str) -> tuple[str, str]:
     """Part "Ann, shall we talk?" into its readers and its text, where no colon does."""
-    found = re.match(r"\s*((?:the )?[\w-]+(?: (?:and|&) (?:the )?[\w-]+)*)[ ,.-]+(\S.*)", line)
+    found = re.match(r"\s*((?:the )?[\w-]+(?: (?:and|&) (?:the )?[\w-]+)*)[ ,.，。-]+(\S.*)", line)
     with suppress(Refusal):
         factions_named(match, line)
         return line, ""
@@ -110,6 +119,8 @@ def reads_as_order(match: Match, tenure: Tenure, text: str) -> bool:
     if match.request(tenure.seat) is None:
         return False
     view = match.view(tenure.seat)
+    if has_chinese(text):
+        text = "\n".join(from_chinese(match.pack, line) or line for line in text.splitlines()[:40])
     for part in (text, *text.splitlines()[:40]):
         try:
             written = order_sets.read(view, part).orders

@@ -10,6 +10,7 @@ from engine.interpret import Interpretation, Orders, Talk, answers, interpret
 from engine.orders.errors import OrderError
 from engine.orders.reader import Reading
 from engine.view import View
+from pbem.chinese import answers as chinese
 from pbem.games import history
 from pbem.games.match import Match
 
@@ -45,7 +46,7 @@ def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpre
         sheet = order_sets.amend(view, standing, offered).sheet
     except OrderError:
         return interpret(view, text, standing)
-    more = answers.after_yes(text)
+    more = answers.after_yes("\n".join(map(chinese.in_english, text.split("\n"))))
     alone = interpret(view, text, standing)
     found = interpret(view, more or text, sheet)
     if isinstance(found, Talk) and more and not more.startswith("actually"):

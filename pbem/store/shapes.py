@@ -50,6 +50,7 @@ class Terms(BaseModel):
     moderator_reads_press: bool = False
     least_reliability: int = 0
     invitation: timedelta = timedelta(days=7)
+    language: str | None = None
 
     def check(self) -> None:
         if timedelta(0) in (self.deadline, self.short_deadline, self.invitation):

@@ -11,6 +11,7 @@ from engine.messages import Text
 from pbem import i18n
 from pbem.errors import Refusal
 from pbem.games.match import Match
+from pbem.i18n.values import PACK
 from pbem.lobby import joining
 from pbem.rate_limits import TooOften
 from pbem.service import Service, Work
@@ -56,9 +57,11 @@ def me(work: Work) -> Person:
 
 def find_game(work: Work, game_id: int, lock: bool = False) -> Match:
     try:
-        return Match.lock(work, game_id) if lock else Match.read(work, game_id)
+        match = Match.lock(work, game_id) if lock else Match.read(work, game_id)
     except Refusal as refusal:
         abort(404, refusal.detail)
+    PACK.set(match.pack)
+    return match
 
 
 def watch(work: Work, game_id: int) -> Match:

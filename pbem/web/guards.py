@@ -12,6 +12,7 @@ from engine.messages import Message, Text
 from pbem import i18n
 from pbem.accounts import credentials
 from pbem.errors import Refusal
+from pbem.i18n.values import PACK
 from pbem.moderation import desk
 from pbem.settings import Settings
 from pbem.store.models import Grant
@@ -75,7 +76,7 @@ def install(app: Flask, settings: Settings) -> None:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies)  # type: ignore[method-assign]
     app.jinja_env.globals["csrf_token"] = generate_csrf
     app.before_request(_begin_request)
-    app.teardown_request(lambda _: i18n.use(None))
+    app.teardown_request(_end_request)
     app.register_error_handler(Exception, _error_page)
     headers = _HEADERS | ({"Strict-Transport-Security": "max-age=31536000"} if secure else {})
 
@@ -88,7 +89,8 @@ def install(app: Flask, settings: Settings) -> None:
 
 def _begin_request() -> None:
     """Find who is signed in, set the language, and check the CSRF token."""
-    i18n.use(request.accept_languages.best_match(i18n.codes()))
+    wanted = (i18n.code_named(tag) for tag, quality in request.accept_languages[:20] if quality)
+    i18n.use(next(filter(None, wanted), None))
     g.cookies = request.blueprint not in _COOKIELESS and request.endpoint != "static"
     if not g.cookies:
         return
@@ -105,6 +107,11 @@ def _begin_request() -> None:
             validate_csrf(request.form.get("csrf_token"))
         except ValidationError:
             abort(400, _STALE)
+
+
+def _end_request(_: BaseException | None) -> None:
+    i18n.use(None)
+    PACK.set(None)
 
 
 def _error_page(error: Exception) -> tuple[Response | str, int, dict[str, str]]:

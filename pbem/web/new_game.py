@@ -6,6 +6,7 @@ from engine import default_pack
 from engine.bots import BOTS
 from engine.messages import Message, Text
 from engine.state import MOST_PLAYERS
+from pbem import i18n
 from pbem.addresses import Mailbox, read_mailbox
 from pbem.errors import Refusal
 from pbem.games.options import OPTIONS, read_game_options
@@ -20,7 +21,10 @@ DEFAULTS |= {"player1": "me", "player2": "person", "player3": "steady", "player4
 
 
 def factions() -> dict[str, Text]:
-    names = {key: each.name for key, each in default_pack().factions.items()}
+    names = {
+        key: i18n.current().value(each.name, "faction")
+        for key, each in default_pack().factions.items()
+    }
     return {"": Message("By lot"), **names}
 
 

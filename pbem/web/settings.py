@@ -7,10 +7,12 @@ from flask import Blueprint, Response, render_template, request, session
 from flask.typing import ResponseReturnValue
 
 from engine.messages import Message, Text, sentences
-from pbem import people
+from pbem import i18n, people
 from pbem.accounts import calendar_feed, credentials, privacy, profile, time_away
+from pbem.chinese import answers as chinese
 from pbem.clock import read_span, time_text, time_zones
 from pbem.errors import Refusal
+from pbem.i18n.values import zone_text
 from pbem.lobby import substitutes
 from pbem.service import Work
 from pbem.store.models import Grant, Person
@@ -28,7 +30,9 @@ def show(**extra: object) -> str:
             (token.id, token.label, time_text(token.created_at, person.time_zone))
             for token in credentials.held(work, Grant.API, person)
         ]
-        zones = {zone: zone.replace("_", " ") for zone in time_zones()}
+        zones = {zone: zone_text(zone, i18n.current().code) for zone in time_zones()}
+        extra["languages"] = {code: i18n.name_of(code) for code in i18n.codes()}
+        extra["own_language"] = i18n.current().code
         extra["calendar"] = calendar_feed.link(work, person)
         extra["secret"] = handover.read(work, session.pop("new_token", None))
         extra["away"] = time_away.planned(work, person)
@@ -52,6 +56,9 @@ def save_profile() -> ResponseReturnValue:
         name, zone = request.form.get("name", ""), request.form.get("zone", "")
         profile.set_profile(person, name, zone, "text_only" in request.form)
         person.one_thread = "one_thread" in request.form
+        if "language" in request.form:
+            person.language = people.read_language(request.form["language"])
+            i18n.use(person.language)
         return Message("Your settings are saved.")
 
     return _change(save)
@@ -124,7 +131,10 @@ def my_data() -> Response:
 @pages.post("/delete")
 def delete() -> ResponseReturnValue:
     with service().work() as work:
-        person, sure = me(work), request.form.get("sure", "").strip().lower() == "delete"
+        person, sure = (
+            me(work),
+            chinese.in_english(request.form.get("sure", "")).strip().lower() == "delete",
+        )
         if sure:
             privacy.erase(work, person)
     if not sure:

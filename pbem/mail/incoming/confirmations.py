@@ -11,6 +11,7 @@ from engine.messages import Message, Text, sentences
 from pbem import people
 from pbem.accounts import invited_addresses
 from pbem.addresses import plain, read_address
+from pbem.chinese import answers as chinese
 from pbem.commands import splitting
 from pbem.errors import Refusal
 from pbem.games import seats
@@ -156,7 +157,7 @@ def answer_confirmation(exchange: Exchange) -> Verdict:
     elif token.purpose == Purpose.APPROVE_SENDER and token.inbound_id is None:
         return _approve_named(exchange, token)
     elif not (
-        any(map(answers.says_yes, exchange.text.splitlines()[:4]))
+        any(answers.says_yes(chinese.in_english(line)) for line in exchange.text.splitlines()[:4])
         or splitting.says(exchange.text, *words)
     ):
         if token.purpose == Purpose.ADD_ADDRESS:
@@ -208,7 +209,7 @@ def _confirm(exchange: Exchange, token: Token) -> Verdict:
 
 def _approve_named(exchange: Exchange, token: Token) -> Verdict:
     """Answer the reply to a list of held senders, which approves the mail of one of them."""
-    named = _APPROVE_ONE.search(exchange.text)
+    named = _APPROVE_ONE.search("\n".join(map(chinese.in_english, exchange.text.splitlines())))
     theirs = select(Token.inbound_id).where(Token.person_id == token.person_id)
     query = select(Inbound).where(
         Inbound.id.in_(theirs),

@@ -1,16 +1,19 @@
 """One incoming mail while it is being dealt with, and the answer that builds up."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
+from engine.chinese import CODE as CHINESE
+from engine.chinese import has_chinese
 from engine.messages import Text
 from pbem.commands import splitting
 from pbem.commands.orderlike import may_be_order
-from pbem.commands.table import Command
+from pbem.commands.table import LANGUAGE, Command
 from pbem.games import notify
 from pbem.games.match import Match
 from pbem.mail.incoming import unmarked_quotes
@@ -19,6 +22,7 @@ from pbem.mailqueue import outbox, references
 from pbem.mailqueue.outbox import SERVICE_NAME
 from pbem.play import company
 from pbem.play.orders import Stamp
+from pbem.rate_limits import Limit
 from pbem.service import Work
 from pbem.store.models import Address, Inbound, Outbound, Person, Tenure, Token
 
@@ -26,6 +30,7 @@ _MOST_QUOTED = 6
 _LEAST_QUOTED_PRESS = 10
 # A longer text may hold a mail that was pasted from another wait or game.
 _LONGEST_TYPED = 200
+_OFFERS = Limit("offers of another language", 1, timedelta(days=30), key="language_offers")
 
 
 class Verdict(NamedTuple):
@@ -159,6 +164,13 @@ class Exchange:
             self.letter.sender if ours else None, self.letter.message_id, earned or self.earned
         )
 
+    def _should_offer_chinese(self) -> bool:
+        is_theirs = self.address is not None and self.address.person is self.person
+        if not is_theirs or self.person.language == CHINESE or not has_chinese(self.letter.text):
+            return False
+        writes_it = has_chinese(self.text) and not self.typed.has(LANGUAGE)
+        return writes_it and _OFFERS.allows(self.work, self.person.id)
+
     def answer(
         self, kind: str, earned: bool = False, token: Token | None = None, **context: Any
     ) -> None:
@@ -167,6 +179,8 @@ class Exchange:
             {"paragraphs": [*self.asides, *self.said], **context},
             self.answering(earned),
         )
+        if self._should_offer_chinese():
+            context["offers_chinese"] = True
         if self.match and self.tenure and not (token and token.revoked_at):
             token = token or self._token_of_open_wait()
             notify.to_player(self.match, self.tenure, kind, context, answering, token)

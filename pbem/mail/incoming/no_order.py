@@ -4,11 +4,14 @@ import re
 
 from engine.messages import Message, Text
 from pbem import manual
+from pbem.chinese import words as chinese
 from pbem.commands import questions, splitting
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mailparse import mime
 
-_POINTS_AT_FILE = re.compile(r"attach|enclos|\b(?:file|photo|picture|screenshot|pdf)\b", re.I)
+_POINTS_AT_FILE = re.compile(
+    r"attach|enclos|\b(?:file|photo|picture|screenshot|pdf)\b|附件|附檔|截[圖图]|照片", re.I
+)
 _CANNOT_ANSWER = Message(
     'I am a program, and cannot answer that question. Reply "help" for what you can '
     'write, "rules" and a topic (such as "rules storm") for the rules, or "hint" for '
@@ -30,7 +33,11 @@ def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
     """The rules that bear on the questions in a text: on the cards named, or on its topic."""
     pack, rules = exchange.seated[0].pack, list[str]()
     for question in questions.questions_in(text):
-        words = set(re.findall(r"\w{4,}", question.lower()))
+        words = set(
+            re.findall(
+                r"\w{4,}", " ".join([question, *chinese.names_within(pack, question)]).lower()
+            )
+        )
         cards = (
             n for n in (*pack.battle_cards, *pack.market_cards) if words & set(n.lower().split())
         )

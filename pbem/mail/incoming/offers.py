@@ -8,7 +8,9 @@ import re
 
 from sqlalchemy import bindparam, select
 
+from engine.chinese.gloss import gloss
 from engine.interpret import Talk, answers
+from pbem.chinese import answers as chinese
 from pbem.commands import splitting
 from pbem.commands.orderlike import is_certainly_order, may_be_order
 from pbem.mail.incoming.exchange import Exchange
@@ -30,14 +32,15 @@ _NEWEST = _WITH_TOKEN.where(Outbound.sent_text.is_not(None)).order_by(Outbound.i
 def settle(exchange: Exchange) -> None:
     """Put the option that a reply takes in place of its `yes`, `no` or number."""
     lines = exchange.text.splitlines()
-    heads = [at for at, line in enumerate(lines[:4]) if answers.plain_answer(line)]
-    if not (_may_amend(exchange) or any(_may_answer(lines[at]) for at in heads)):
+    english = [chinese.in_english(line) for line in lines[:4]]
+    heads = [at for at, line in enumerate(english) if answers.plain_answer(line)]
+    if not (_may_amend(exchange) or any(_may_answer(english[at]) for at in heads)):
         return
     if (asked := mail_answered(exchange)) is None:
         return
     options, on_no = asked.context.get("options", []), asked.context.get("on_no")
     for at in heads:
-        line, above, below = lines[at], lines[:at], lines[at + 1 :]
+        line, above, below = english[at], lines[:at], lines[at + 1 :]
         taken = _taken(exchange, line, options, on_no) if options and len(line) < _SHORT else None
         if taken is None and options and on_no is None:
             taken = _taken_with_more(exchange, line, options)
@@ -61,7 +64,8 @@ def settle(exchange: Exchange) -> None:
 
 def _may_amend(exchange: Exchange) -> bool:
     """Whether the reply could build on an offer: a short strict order stands by itself."""
-    return not is_certainly_order(exchange.text) or len(exchange.text) > _SHORT
+    text = exchange.text
+    return not is_certainly_order(text) or len(text) > _SHORT or chinese.in_english(text) != text
 
 
 def _may_answer(line: str) -> bool:
@@ -128,7 +132,7 @@ def _taken(exchange: Exchange, line: str, options: list[str], on_no: str | None)
         return options[number - 1]
     if is_choice and exchange.match and exchange.tenure and exchange.match.game.snapshot:
         view = exchange.match.view(exchange.tenure.seat)
-        named = answers.options_named(view, line, options)
+        named = answers.options_named(view, gloss(view, line), options)
         if named[1:]:
             exchange.ask_again = named
         return ("" if named[1:] else named[0]) if named else None

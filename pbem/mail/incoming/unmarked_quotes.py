@@ -15,10 +15,13 @@ from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from engine.budget import checkpoint
+from engine.chinese import CODE, HAN, has_chinese
 from engine.messages import Message
 from engine.orders.grammar import FORMS, PARTS
 from engine.orders.words import FILLER, RESERVED
 from engine.pack import Pack
+from engine.packs import names_in
+from pbem.chinese.orderlike import ORDER_CHARACTERS
 from pbem.commands import splitting
 from pbem.commands.orderlike import is_certainly_order
 from pbem.mailparse import Letter
@@ -30,8 +33,10 @@ _LEAST_FRAME = 3  # words of ours beside people's own, for the whole to be a quo
 _MOST_STARTS = 40
 # The keys of a mail's context, and the placeholders of a Message, that hold people's own words.
 _PEOPLES = ("left", "lines", "quoted", "text", "line", "reason")
-_LONGEST_EXAMPLE = 80  # words
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+_LONGEST_EXAMPLE = 120  # words
+# Chinese has no spaces, and is wrapped anywhere. So each character is a word, that counts for less.
+_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][^\W_{HAN}]+)?")
+_CHARACTER = 0.375
 # Clients add or drop these when they turn HTML into a quote.
 _FURNITURE = re.compile(r"<?(?:https?://|mailto:)[^\s>]*>?|\[(?:image|cid):[^\]\n]{0,200}\]", re.I)
 _LINK = re.compile(r'(?:https?://|mailto:)[^\s>"]*')
@@ -54,10 +59,16 @@ def _words(lines: Sequence[str]) -> list[Word]:
     ]
 
 
+def _weight(word: str) -> float:
+    return _CHARACTER if has_chinese(word) else 1
+
+
 @lru_cache(maxsize=32)
 def _order_words(pack: Pack | None) -> frozenset[str]:
     names: list[str] = [*FORMS, *PARTS, *FILLER, *RESERVED, _JOINING, *splitting.KEYWORDS]
+    names.append(ORDER_CHARACTERS)
     if pack:
+        names += [forms[0] for forms in names_in(pack, CODE).values()]
         names += [*pack.board.territories, *pack.strength, *pack.battle_cards, *pack.market_cards]
         names += [*pack.weapon_kinds, *pack.factions, *(f.name for f in pack.factions.values())]
     return frozenset(word for word, *_ in _words(names))
@@ -130,12 +141,13 @@ class Echoes:
         for at in range(len(self._ours) - _SEED + 1):
             self._starts.setdefault(tuple(self._ours[at : at + _SEED]), []).append(at)
 
-    def _is_prose(self, word: str) -> bool:
-        return word not in self._order_words and not word.isdigit()
+    def _prose(self, word: str) -> float:
+        return 0 if word in self._order_words or word.isdigit() else _weight(word)
 
     def _runs(self, words: list[str]) -> list[_Run]:
-        prose = [0, *accumulate(map(self._is_prose, words))]
-        framing = [0, *accumulate(not each for each in self._repeated(words))]
+        prose = [0, *accumulate(map(self._prose, words))]
+        repeated = zip(words, self._repeated(words), strict=True)
+        framing = [0, *accumulate(0 if is_theirs else _weight(w) for w, is_theirs in repeated)]
         reached: dict[int, int] = {}
         runs, at = [], 0
         while at <= len(words) - _SEED:
@@ -204,7 +216,7 @@ class Echoes:
             if (
                 {first, above.end, below.start, end} <= breaks
                 and words[first : above.end] == words[below.start : end]
-                and sum(map(self._is_prose, words[first : above.end])) < _LEAST_PROSE
+                and sum(map(self._prose, words[first : above.end])) < _LEAST_PROSE
             ):
                 return range(below.start, end)
         return range(0)
@@ -231,9 +243,13 @@ class Echoes:
             ours = [word for word, is_echo in marked if is_echo]
             # An example that the player has edited in place stays whole.
             whole = len(ours) == len(marked)
-            if whole or sum(self._is_prose(word) for word, *_ in ours) >= _LEAST_PROSE:
+            if whole or sum(self._prose(word) for word, *_ in ours) >= _LEAST_PROSE:
                 before, after = lines[number][: ours[0][2]], lines[number][ours[-1][3] :]
-                rest = [part.strip(' .,:;"') for part in (before, after) if _WORD.search(part)]
+                rest = [
+                    part.strip(' .,:;"。，：；「」')
+                    for part in (before, after)
+                    if _WORD.search(part)
+                ]
                 kept[number] = "\n".join(rest)
                 first = number if first is None else first
         if first is not None:

@@ -2,8 +2,10 @@
 
 import re
 
+from engine.chinese import has_chinese
 from engine.messages import Message, sentences
 from pbem.accounts import paused_addresses
+from pbem.chinese import answers as chinese
 from pbem.commands import splitting, table
 from pbem.commands.table import Needs
 from pbem.errors import Refusal
@@ -41,7 +43,7 @@ _EAGER = re.compile(
 
 def _is_yes(text: str) -> bool:
     """A plain reply is one, and so is a glad word with no doubt beside it."""
-    text = _EAGER.sub("yes", text)
+    text = _EAGER.sub("yes", chinese.mood(text) if has_chinese(text) else text)
     return not _DOUBT.search(text) and bool(_GLAD.search(text) or not splitting.has_words(text))
 
 

@@ -9,9 +9,11 @@ from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
+from engine.chinese import CODE as CHINESE
 from pbem import i18n
 from pbem.clock import time_text
 from pbem.games.match import Match
+from pbem.i18n.values import PACK
 from pbem.lobby import substitutes
 from pbem.mail.outgoing import pictures
 from pbem.mail.outgoing.rendering import render_html, render_text
@@ -48,13 +50,17 @@ class Draft:
 
 def compose(work: Work, mail: Outbound) -> Draft:
     """Write a mail in its reader's language. With no working address, `recipient` is empty."""
-    with i18n.using(mail.person.language):
-        return _compose(work, mail)
-
-
-def _compose(work: Work, mail: Outbound) -> Draft:
-    settings, tenure = work.settings, mail.tenure
     match = Match(work, mail.game) if mail.game else None
+    before = PACK.set(match.pack if match else None)
+    try:
+        with i18n.using(mail.person.language):
+            return _compose(work, mail, match)
+    finally:
+        PACK.reset(before)
+
+
+def _compose(work: Work, mail: Outbound, match: Match | None) -> Draft:
+    settings, tenure = work.settings, mail.tenure
     text_only = mail.person.text_only or "text_only" in mail.context
     asked_from = mail.recipient if mail.answers is not None else None
     address = next((each for each in mail.person.addresses if each.email == asked_from), None)
@@ -95,6 +101,9 @@ def _compose(work: Work, mail: Outbound) -> Draft:
     unsubscribe = unsubscribe_link(settings, address) if address else None
     context |= _common_context(settings, mail, draft.subject) | {"unsubscribe": unsubscribe}
     context["map_id"] = draft.map_id
+    # Both show even where the template is not the one that was queued.
+    context["offers_chinese"] = "offers_chinese" in mail.context
+    context["offers_english"] = mail.kind == "invitation" and mail.person.language == CHINESE
     draft.text = render_text(kind, context)
     draft.html = None if text_only else render_html(kind, context)
     draft.headers = _headers(settings, mail, unsubscribe, thread.key)
@@ -162,6 +171,7 @@ def _common_context(settings: Settings, mail: Outbound, subject: str) -> dict[st
 
 def _mailto(address: str, subject: str, code: str | None, lines: list[str]) -> str:
     """A reply link. Such a reply has no In-Reply-To, so the token also goes in its body."""
+    lines = [i18n.current().value(line, "") for line in lines]
     body = "\r\n".join([*lines, "", f"#{code}"] if code else lines)
     subject = f"Re: {subject.removeprefix('Re: ')}"
     return f"mailto:{quote(address, '@')}?subject={quote(subject)}&body={quote(body)}"

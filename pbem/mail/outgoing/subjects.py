@@ -33,7 +33,8 @@ def thread_of(match: Match | None, mail: Outbound) -> Thread:
         return Thread(subject, mail.context.get("thread", "game"))
     invitation = mail.token.invitation if mail.token else None
     seat = mail.tenure.seat if mail.tenure else invitation.seat if invitation else None
-    tag = f"[{match.game.name}{f', {match.name(seat)}' if seat else ''}]"
+    faction = f", {i18n.current().value(match.name(seat), 'faction')}" if seat else ""
+    tag = f"[{match.game.name}{faction}]"
     if mail.person.one_thread or not (mail.tenure and match.game.snapshot):
         return Thread(f"{tag} {SERVICE_NAME}")
     request = _request_of(match, mail, mail.tenure)

@@ -142,8 +142,8 @@ def test_every_option_shows_in_the_terms(club):
             return list(map(str, terms_of(match)))
 
     plain = shown({})
-    # The time to accept is the invitation's own date.
-    for option in (each for each in OPTIONS if each.name != "invitation"):
+    # The time to accept is the invitation's own date, and its language shows by itself.
+    for option in (each for each in OPTIONS if each.name not in ("invitation", "language")):
         assert shown({option.name: CHANGED.get(option.name, "5h")}) != plain, option.name
 
 

@@ -1,7 +1,7 @@
 """Commands that are about the person, not about one game."""
 
 from engine.messages import Message
-from pbem import manual, people
+from pbem import i18n, manual, people
 from pbem.accounts import paused_addresses, profile
 from pbem.addresses import plain
 from pbem.clock import read_zone
@@ -26,6 +26,14 @@ def rules(exchange: Exchange, topic: str) -> None:
 def time_zone(exchange: Exchange, name: str) -> None:
     zone = exchange.person.time_zone = read_zone(zones.zone_name(name))
     exchange.said.append(Message("Your times are now shown in {zone}.", zone=zone))
+
+
+@handles(table.LANGUAGE)
+def language(exchange: Exchange, typed: str) -> None:
+    exchange.person.language = code = people.read_language(typed)
+    exchange.said.append(Message("Your mail and pages are now in {name}.", name=i18n.name_of(code)))
+    if exchange.tenure and exchange.match and exchange.match.game.snapshot:
+        exchange.wants_status = True
 
 
 @handles(table.ONE_THREAD)

@@ -11,6 +11,7 @@ from pbem.campaigns.acts.views import VIEWS
 from pbem.campaigns.league import League
 from pbem.campaigns.reports import Section
 from pbem.campaigns.standings import standings
+from pbem.chinese import commands as chinese
 from pbem.commands import splitting, table
 from pbem.errors import Refusal
 from pbem.games import ratings
@@ -127,13 +128,15 @@ def _letter(exchange: Exchange, word: str, argument: str) -> str:
 
 def _ends_letter(line: str) -> bool:
     """A line like "Agreed" is a command elsewhere, and here part of the text."""
-    bare = splitting.bare(line)
+    bare = chinese.in_english(line) or splitting.bare(line)
     return any(each.argument_in(bare) is not None for each in (table.CAMPAIGN, table.MOD))
 
 
 def _from_command(text: str, word: str, argument: str) -> tuple[str, list[str]]:
     """What was typed after a command's word, and the lines from there to the next command."""
-    opening = re.compile(rf"campaigns?:? (?:[0-9]+:? )?{word}\b:?", re.IGNORECASE)
+    opening = re.compile(
+        rf"(?:campaigns?:? |聯賽 ?|联赛 ?)(?:[0-9]+:? ?)?(?:{word}\b|留言)[:：]?", re.IGNORECASE
+    )
     lines, ends = text.splitlines(), _ends_letter if word in _LETTERS else splitting.is_command
     for number, line in enumerate(lines):
         found, bare = opening.search(line), opening.match(splitting.bare(line))

@@ -3,6 +3,7 @@
 import re
 
 from engine.messages import Message
+from pbem.chinese import answers as chinese
 from pbem.commands import deals, splitting, table
 from pbem.errors import Refusal
 from pbem.mail.incoming import confirmations
@@ -25,7 +26,7 @@ def write(exchange: Exchange, typed: str) -> None:
     """Send press. `typed` is all that followed "press to"."""
     match, tenure = exchange.seated
     first, _, below = typed.partition("\n")
-    addressees, colon, opening = first.partition(":")
+    addressees, colon, opening = [*re.split("([:：])", first, maxsplit=1), "", ""][:3]
     if not colon and not below.strip():
         addressees, opening = press.split_addressees(match, first)
     parties = press.parties_to(match, tenure, press.factions_named(match, addressees))
@@ -97,7 +98,7 @@ def answer_press(exchange: Exchange) -> Verdict:
     answered = press.find(match, tenure, token.press_id)
     # What stands below such a line is meant for us, not for the rival that it is about.
     first = text.partition("\n")[0]
-    word, outcome = splitting.bare(first).lower(), "press"
+    word, outcome = chinese.in_english(splitting.bare(first)).lower(), "press"
     muting = [
         c for c in splitting.take_apart(first).calls if c.command in (table.MUTE, table.UNMUTE)
     ]

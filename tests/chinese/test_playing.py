@@ -1,0 +1,195 @@
+"""A Chinese seat at a table with English ones, through real mail and pages."""
+
+import re
+from datetime import timedelta
+from urllib.parse import unquote
+
+import pytest
+from sqlalchemy import select
+
+from engine import default_pack
+from engine.chinese import HAN, has_chinese
+from pbem import i18n
+from pbem.addresses import Mailbox
+from pbem.demo.players import lines_below
+from pbem.lobby.creation import read_new_game
+from pbem.mail.outgoing.wrapping import WIDTH, columns
+from pbem.maps.lettering import is_bundled
+from pbem.store.models import Person, Press, Status
+from tests.club import ANN, BOB, CAT, SEATS, flat
+from tests.web.visitors import Visitor
+
+ORDER = "運輸 2 個兵到迦太格"
+
+
+def example(mail):
+    """The first block of lines to copy, as it is wrapped."""
+    return re.search(r"：\n\n((?:    .*\n)+)", mail.text)[1]
+
+
+def awaited(club):
+    with club.match() as match:
+        asked = [each.seat.tenure.person for each in match.wait.requests] if match.wait else []
+        return [person.addresses[0].email for person in asked if person]
+
+
+def languages(club):
+    return club.column(select(Person.language).order_by(Person.id))
+
+
+@pytest.fixture
+def prompt(club):
+    """Ann reads Chinese, and is asked to ship and move."""
+    club.begin_at("ship and move")
+    return club.reply(ANN, "語言 中文")
+
+
+@pytest.mark.parametrize("pace", ["postal", "express"])
+def test_a_whole_game_by_copying_the_chinese_examples(club, pace):
+    club.invite({"atreides": ANN, "harkonnen": BOB, "fremen": "steady"}, pace=pace)
+    club.reply(ANN, "語言 中文\n我要參加")
+    club.reply(BOB, "accept")
+    copied = 0
+    while asked := awaited(club):
+        club.now += timedelta(hours=1)
+        for who, mail in [(who, club.last(who)) for who in asked]:
+            typed = example(mail) if who == ANN else "\n".join(lines_below(mail.text, "Reply with"))
+            assert has_chinese(typed) == (who == ANN)
+            assert who == BOB or not re.search("[A-Za-z]", typed)
+            club.reply(who, typed, mail)
+            assert club.outcome == "accepted", typed
+            copied += who == ANN
+    with club.match() as match:
+        assert match.game.status == Status.FINISHED and copied >= 5
+    assert not any(has_chinese(mail.text) for mail in club.inbox(BOB))
+    for mail in club.inbox(ANN)[1:]:
+        assert "亞崔迪" in mail.message["Subject"]
+        for line in mail.text.splitlines():
+            assert columns(line) <= WIDTH or "https:" in line or not has_chinese(line), line
+            assert not re.search(r"^\s*[，。；：）」]|[，。；：] ", line), line
+
+
+def test_the_language_is_chosen_and_changed_back(club, prompt):
+    assert ORDER[:2] in example(prompt)
+    assert "Your mail and pages are now in English" in club.reply(ANN, "language English").text
+    assert "English or 繁體中文" in flat(club.reply(ANN, "language Klingon"))
+    club.reply(ANN, "language zh-TW")
+    assert languages(club) == ["zh_TW", None]
+
+
+def test_the_switch_is_offered_once_in_a_while(club):
+    club.begin_at("ship and move", deadline=timedelta(days=60))
+    offered = []
+    for days, typed in ((0, "status"), (0, ORDER), (1, ORDER), (31, ORDER)):
+        club.now += timedelta(days=days)
+        offered.append("「語言 中文」" in club.reply(ANN, typed).text)
+    assert offered == [False, True, False, True]
+    assert club.sealed() and languages(club) == [None, None]
+
+
+def test_a_host_chooses_the_language_only_for_newcomers(club):
+    club.begin()
+    club.invite({"atreides": ANN, "fremen": CAT}, language="zh_TW")
+    assert not has_chinese(club.last(ANN).text)
+    assert "    接受\n" in club.last(CAT).text
+    assert "English" in club.reply(CAT, "language English").text
+    club.invite({"atreides": BOB, "fremen": CAT}, language="zh_TW")
+    assert languages(club) == [None, None, "en"]
+    typed = f"Club with {CAT}, language 中文"
+    assert read_new_game(typed, Mailbox("", ANN)).terms.language == "zh_TW"
+
+
+@pytest.mark.parametrize(
+    ("typed", "outcome"),
+    [("好啊，算我一份！", "accepted"), ("婉拒", "declined"), ("抱歉，最近不能玩", "unclear")],
+)
+def test_answers_to_an_invitation(club, typed, outcome):
+    club.invite(language="zh_TW")
+    club.reply(ANN, typed)
+    assert club.outcome == outcome
+
+
+def test_questions_are_answered_in_chinese(club, prompt):
+    asked = club.reply(ANN, "運兩個兵到 Cielago", prompt)
+    assert "    2. 運輸 2 個兵到" in asked.text
+    club.reply(ANN, "第二個", asked)
+    assert "ship 2 to Cielago" in club.sealed()["ship"]
+    offered = club.reply(ANN, "運輸 99 個兵到迦太格", prompt)
+    club.reply(ANN, "是，但改成兩個", offered)
+    assert club.sealed() == {"ship": "ship 2 to Carthag"}
+    question = club.reply(ANN, "我下週不在", prompt)
+    assert example(question).strip() == "休假 2027年1月11日到2027年1月17日"
+    club.reply(ANN, "好", question)
+    assert club.column(select(Person.away_until))[0].day == 18
+
+
+def test_press_is_kept_as_typed_and_orders_in_it_are_held(club, prompt):
+    words = "別來，好嗎？（拜託） 運輸很貴！"
+    club.reply(ANN, f"傳話給哈肯能：{words}", prompt)
+    assert f"| {words}" in club.last(BOB).text
+    club.reply(ANN, "是", club.reply(ANN, "跟哈肯能說，我們停戰吧！", prompt))
+    held = club.reply(ANN, f"傳話給所有人：{ORDER}", prompt)
+    assert club.column(select(Press.text)) == [words, "我們停戰吧！"]
+    club.reply(ANN, "確認", held)
+    assert club.column(select(Press.text))[-1] == ORDER
+
+
+@pytest.mark.parametrize("width", [None, 15])
+def test_an_unmarked_quote_of_our_mail_gives_no_order(club, prompt, width):
+    lines = prompt.text.splitlines()
+    if width:
+        lines = [re.sub(rf"(.{{{width},}}?[{HAN}])(?=[{HAN}])", "\\1\n", line) for line in lines]
+    for above, outcome in (("我再想想", "no_order"), (example(prompt), "accepted")):
+        mail = club.write(prompt, "")
+        mail.clear_content()
+        mail.set_content("\n".join([above, "", *lines]))
+        club.deliver(mail)
+        assert club.outcome == outcome
+
+
+def test_an_order_in_the_subject(club, prompt):
+    mail = club.write(prompt, "", Subject=f"回覆：{prompt.message['Subject']} {ORDER}")
+    club.deliver(mail)
+    assert club.sealed() == {"ship": "ship 2 to Carthag"}
+
+
+def test_reply_buttons_hold_chinese(make_club):
+    club = make_club(html=True)
+    club.invite(language="zh_TW")
+    page = club.last(ANN).part("html")
+    assert '<html lang="zh-TW">' in page
+    assert re.findall(r"body=(\w+)", unquote(page)) == ["接受", "婉拒"]
+
+
+@pytest.mark.parametrize(
+    ("header", "tag"),
+    [
+        ("zh-CN,zh;q=0.9,en;q=0.8", "zh-TW"),
+        ("fr, zh-Hant;q=0.5", "zh-TW"),
+        ("en-GB,zh;q=0.5", "en"),
+    ],
+)
+def test_a_stranger_gets_the_browsers_language_and_keeps_it(make_club, header, tag):
+    club = make_club(signup="open")
+    visitor = Visitor(club)
+    visitor.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = header
+    assert f'<html lang="{tag}">' in visitor.client.get("/sign-in").text
+    visitor.get("/sign-in").post("/sign-in", email=CAT)
+    assert has_chinese(club.last(CAT).text) == (tag != "en")
+
+
+def test_the_setting_on_the_site(club):
+    club.begin(SEATS)
+    ann = Visitor(club).sign_in(ANN).get("/settings").press("Save", language="zh_TW")
+    assert languages(club) == ["zh_TW", None]
+    assert "亞崔迪" in ann.get("/games/1").text
+
+
+def test_the_maps_font_has_every_character_of_the_catalogue():
+    """If not, run `python -m tools.chinese_font`."""
+    text = (i18n.LOCALES / "zh_TW.po").read_text("utf-8")
+    names = (i18n.language("zh_TW").value(each, "") for each in default_pack().named_things)
+    assert [
+        each for each in {*text, *"".join(names)} if has_chinese(each) and not is_bundled(each)
+    ] == []
+    assert not is_bundled("龘")
