@@ -78,6 +78,14 @@ _WORDS = {
     english: chinese.partition("|")[0]
     for english, chinese in (SLOTS | SEAT_WORDS | CAMPAIGN_WORDS).items()
 }
+# Single English words that fill a placeholder, by its name.
+TERMS = {
+    "slot": {slot: _WORDS[slot] for slot in SLOTS},
+    "parts": {"weapon": "武器", "defense": "防禦", "leader": "將領", "dial": "轉盤"},
+    "kinds": {"projectile": "投射武器", "poison": "毒藥武器", "lasgun": "雷射類武器"},
+    "level": {"random": "隨機", "steady": "穩健", "search": "深思"},
+}
+TERMS["items"] = TERMS["parts"] | TERMS["kinds"]
 
 
 def in_chinese(pack: Pack, line: str) -> str:

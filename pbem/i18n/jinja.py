@@ -60,7 +60,9 @@ def _listed(items: Iterable[object], *style: Any, **empty: Any) -> str:
 
 @pass_eval_context
 def _join(context: EvalContext, items: Iterable[Any], between: str = "") -> str:
-    return sync_do_join(context, map(_shown, items), _shown(between))
+    joined = sync_do_join(context, map(_shown, items), _shown(between))
+    # A full-width stop has its own space.
+    return type(joined)(joined.replace("。 ", "。")) if between == " " else joined
 
 
 @pass_context

@@ -59,6 +59,8 @@ def zone_text(zone: str, code: str) -> str:
 def value_text(text: str, placeholder: str, style: str, code: str) -> str:
     if placeholder in _OWN_WORDS:
         return text
+    if code == chinese.CODE and text in examples.TERMS.get(placeholder, ()):
+        return examples.TERMS[placeholder][text]
     bare = text.strip('"')
     if (order := order_text(bare, code)) != bare:
         return order if bare == text else f"「{order}」"

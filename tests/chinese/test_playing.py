@@ -185,9 +185,11 @@ def test_the_setting_on_the_site(club):
     assert "亞崔迪" in ann.get("/games/1").text
 
 
-def test_the_maps_font_has_every_character_of_the_catalogue():
+def test_the_maps_font_has_every_character_of_the_map():
     """If not, run `python -m tools.chinese_font`."""
-    text = (i18n.LOCALES / "zh_TW.po").read_text("utf-8")
+    entries = (i18n.LOCALES / "zh_TW.po").read_text("utf-8").split("\n\n")
+    text = "".join(each for each in entries if re.search(r"maps/(?:legend|diagram)", each))
+    assert "據點" in text
     names = (i18n.language("zh_TW").value(each, "") for each in default_pack().named_things)
     assert [
         each for each in {*text, *"".join(names)} if has_chinese(each) and not is_bundled(each)

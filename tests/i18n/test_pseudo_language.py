@@ -48,6 +48,7 @@ OWN_WORDS = [
     *(f"campaign {word}" for word in (*ACTS, *VIEWS, "standings")),
     *(f"campaign {each.example}" for each in ACTS.values() if "@" not in each.example),
     *("average", "rounds", "sign_up=invited"),
+    *("language English", "language", "English", pseudo.CODE),
     # The manual is in English only.
     *("Playing", "The rules", "Orders"),
     *(" ".join(text.split()) for text in manual.rules_about("6.6")),

@@ -13,7 +13,7 @@ _CLOSING = "，。、；：！？」』）》〉】"
 _BESIDE_PUNCTUATION = re.compile(rf"(?<=[{_OPENING}{_CLOSING}])\s+|\s+(?=[{_OPENING}{_CLOSING}])")
 _WIDE = f"{HAN}\u3040-\u30ff"
 _TRAILING = rf"(?:[{_CLOSING}…,.;:!?)%]| (?=[{_CLOSING}]))*"
-# What stays on one line: a quoted example, a figure and its measure word, a word, a character.
+# What stays on one line: an example, a figure and its measure word, a word, a character.
 _PIECE = re.compile(
     rf" ?(?:[{_OPENING}(]*?(?:「[^「」]{{1,32}}」|\d+ ?[{_WIDE}]"
     rf"|(?<= )[{_WIDE}]{{2,6}}(?=[ .,]|$)|[{_WIDE}]|[^ {_WIDE}{_OPENING}{_CLOSING}]+)|\S){_TRAILING}"
