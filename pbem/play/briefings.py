@@ -165,7 +165,11 @@ def _ending(match: Match, tenure: Tenure) -> dict[str, Any]:
         "winners": listed((match.setting.name(key) for key in game.winners), empty=""),
         "drawn": results.is_drawn(match),
         "won": tenure.seat.faction in game.winners,
-        "traitors": [Message("{faction}: {leaders}", faction=name, leaders=listed(each)) for name, each in held.items() if each],
+        "traitors": [
+            Message("{faction}: {leaders}", faction=name, leaders=listed(each))
+            for name, each in held.items()
+            if each
+        ],
         "rating": ratings.change_text(match, tenure),
         "seed": game.seed,
         "seed_hash": seed_hash(bytes.fromhex(game.seed)),
