@@ -16,7 +16,8 @@ _TRAILING = rf"(?:[{_CLOSING}…,.;:!?)%]| (?=[{_CLOSING}]))*"
 # What stays on one line: an example, a figure and its measure word, a word, a character.
 _PIECE = re.compile(
     rf" ?(?:[{_OPENING}(]*?(?:「[^「」]{{1,32}}」|\d+ ?[{_WIDE}]"
-    rf"|(?<= )[{_WIDE}]{{2,6}}(?=[ .,]|$)|[{_WIDE}]|[^ {_WIDE}{_OPENING}{_CLOSING}]+)|\S){_TRAILING}"
+    rf"|(?<= )[{_WIDE}]{{2,6}}(?=[ .,]|$)|[{_WIDE}]"
+    rf"|[^ {_WIDE}{_OPENING}{_CLOSING}]+)|\S){_TRAILING}"
 )
 # An order is read back whole only if it is broken between its parts.
 _PART_OF_ORDER = re.compile(r"[^，；]+[，；]*|[，；]+")
