@@ -13,11 +13,11 @@ from pbem.errors import Refusal
 
 Clock = Callable[[], datetime]
 _UNITS = {"week": 604800, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
-_UNIT_NAMES = {
-    "day": Message("{count} day", "{count} days"),
-    "hour": Message("{count} hour", "{count} hours"),
-    "minute": Message("{count} minute", "{count} minutes"),
-    "second": Message("{count} second", "{count} seconds"),
+_UNIT_NAMES: dict[str, Callable[[int], Message]] = {
+    "day": lambda count: Message("{count} day", "{count} days", count=count),
+    "hour": lambda count: Message("{count} hour", "{count} hours", count=count),
+    "minute": lambda count: Message("{count} minute", "{count} minutes", count=count),
+    "second": lambda count: Message("{count} second", "{count} seconds", count=count),
 }
 _FAR = timedelta(days=90)
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,3})?) ?([a-z]+)[ ,]*")
@@ -73,18 +73,17 @@ def span_text(span: timedelta) -> Text:
     for unit, name in _UNIT_NAMES.items():
         size = _UNITS[unit]
         if seconds >= (size if parts else 2 * size) or (seconds == size and unit != "day"):
-            parts.append(Message(name.template, name.plural, count=seconds // size))
+            parts.append(name(seconds // size))
             seconds %= size
-    none = Message("{count} second", "{count} seconds", count=0)
-    return listed(parts, "units", none)
+    return listed(parts, "units", _UNIT_NAMES["second"](0))
 
 
-def time_text(moment: datetime, zone: str, now: datetime | None = None) -> Message:
+def time_text(moment: datetime, zone: str, now: datetime) -> Message:
     """A day and time on the clocks of `zone`, with its year if it is far from `now`."""
     local = moment.astimezone(ZoneInfo(zone))
     name = local.strftime("%Z")
     values = {"at": local.replace(tzinfo=None), "zone": name if name.isalpha() else f"UTC{name}"}
-    if now and abs(moment - now) > _FAR:
+    if abs(moment - now) > _FAR:
         return Message("{at:EEEE d MMMM y, HH:mm} {zone}", **values)
     return Message("{at:EEEE d MMMM, HH:mm} {zone}", **values)
 

@@ -5,7 +5,7 @@ be counted as talk. Only where Chinese puts the pieces in another order are they
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from engine.chinese import CODE, HAN, has_chinese
@@ -95,7 +95,7 @@ def _longest_first(words: Iterable[str]) -> str:
 
 
 def _marked(pack: Pack, name: str) -> str:
-    sorts = {
+    sorts: dict[str, Container[str]] = {
         "place": pack.board.territories,
         "market": pack.market_cards,
         "leader": pack.strength,

@@ -46,6 +46,6 @@ def planned(work: Work, person: Person) -> Text | None:
     return Message(
         "You are away from {start} until {end}. A game that begins meanwhile waits for you, as "
         "far as its vacation budget goes.",
-        start=time_text(person.away_from, person.time_zone),
-        end=time_text(person.away_until, person.time_zone),
+        start=time_text(person.away_from, person.time_zone, work.now),
+        end=time_text(person.away_until, person.time_zone, work.now),
     )

@@ -120,24 +120,24 @@ def state_text(league: League, zone: str = "UTC") -> Text:
 def pause_text(pause: Pause, now: datetime, zone: str) -> Message:
     if pause.end is None:
         return Message("until a moderator resumes it")
-    end = time_text(pause.end, zone)
+    end = time_text(pause.end, zone, now)
     if pause.start <= now:
         return Message("until {end}", end=end)
-    return Message("from {start} until {end}", start=time_text(pause.start, zone), end=end)
+    return Message("from {start} until {end}", start=time_text(pause.start, zone, now), end=end)
 
 
 def _stage_text(league: League, zone: str) -> Message:
-    campaign = league.campaign
+    campaign, now = league.campaign, league.work.now
     if campaign.fault:
         return Message("It is set aside after a fault, and the operator has been told.")
     if current := league.open_round:
         values = {"season": current.season, "round": title(current)}
         if (ends_at := league.round_ends_at) is None:
             return Message("Season {season}: {round} is being played.", **values)
-        time = time_text(ends_at, zone)
+        time = time_text(ends_at, zone, now)
         return Message("Season {season}: {round} ends by {time}.", time=time, **values)
     if starts_at := league.next_round_starts_at:
-        return Message("The next round starts on {time}.", time=time_text(starts_at, zone))
+        return Message("The next round starts on {time}.", time=time_text(starts_at, zone, now))
     if campaign.starts_at:
         return Message("The next round starts after the pause.")
     states: dict[str, Message] = {

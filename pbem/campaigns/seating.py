@@ -91,7 +91,7 @@ def _create_game(
         "If it is not over by {time}, it is scored as it stands.",
         round=reports.title(started),
         name=campaign.name,
-        time=time_text(ends_at, "UTC"),
+        time=time_text(ends_at, "UTC", league.work.now),
     )
     history.announce(match, notice)
     for entrant in entrants:

@@ -44,7 +44,8 @@ def _state(match: Match) -> Text:
     state = Message("{state:cap}.", state=overview.state_text(match))
     wait = None if match.game.paused_at else match.wait
     if wait and deadlines.unanswered(wait) and (deadline := deadlines.running_deadline(wait)):
-        return sentences(state, Message("Orders are due {time}.", time=time_text(deadline, "UTC")))
+        due = time_text(deadline, "UTC", match.work.now)
+        return sentences(state, Message("Orders are due {time}.", time=due))
     return state
 
 

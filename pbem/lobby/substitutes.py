@@ -109,7 +109,10 @@ def open_offers(match: Match) -> list[Offer]:
 
 def describe(match: Match, offer: Offer, zone: str) -> Text:
     """An offer, for the moderator. An anonymous game keeps the address from its faction."""
-    facts = {"faction": match.name(offer.seat), "time": time_text(offer.until, zone)}
+    facts = {
+        "faction": match.name(offer.seat),
+        "time": time_text(offer.until, zone, match.work.now),
+    }
     if offer.until < match.work.now:
         return Message("Nobody took the {faction} seat by {time}. A bot plays on.", **facts)
     if offer.invitation is None:

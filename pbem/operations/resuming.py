@@ -28,7 +28,7 @@ def resume_games(work: Work, made_at: datetime) -> None:
             _restart_clock(match, wait)
         for tenure in match.players:
             assert tenure.person
-            paragraphs = [_restored(tenure.person, made_at)]
+            paragraphs = [_restored(tenure.person, made_at, match.work.now)]
             notify.to_player(
                 match, tenure, "status" if wait else "notice", {"paragraphs": paragraphs}
             )
@@ -36,13 +36,13 @@ def resume_games(work: Work, made_at: datetime) -> None:
             match.wake()
 
 
-def _restored(person: Person, made_at: datetime) -> Text:
+def _restored(person: Person, made_at: datetime, now: datetime) -> Text:
     return Message(
         "The service was restored from a backup of {time}. Orders and press that were sent after "
         "that may be lost. Answer this mail, and not an earlier one. "
         'If you sent "reset" after that time, send it again: your old reply addresses and links '
         "work once more.",
-        time=time_text(made_at, person.time_zone),
+        time=time_text(made_at, person.time_zone, now),
     )
 
 

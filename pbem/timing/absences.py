@@ -80,7 +80,7 @@ def tell_of_deadline(match: Match, why: Text, but: Tenure | None = None) -> None
     wait = match.wait
     for tenure in match.players:
         if tenure is not but and tenure.person and wait and wait.deadline_at:
-            due = time_text(wait.deadline_at, tenure.person.time_zone)
+            due = time_text(wait.deadline_at, tenure.person.time_zone, match.work.now)
             notify.tell(
                 match, tenure, [sentences(why, Message("The deadline is now {due}.", due=due))]
             )

@@ -92,28 +92,29 @@ def _announce(match: Match, tenure: Tenure, start: datetime, end: datetime) -> T
     assert tenure.person
     home, own, faction = match.terms.time_zone, tenure.person.time_zone, match.name(tenure.seat)
     budget = {"game": match.game.name, "span": span_text(left(match, tenure))}
-    if start > match.work.now:
+    now = match.work.now
+    if start > now:
         notice = Message(
             "The {faction} will be on vacation from {start} until {end}.",
             faction=faction,
-            start=time_text(start, home),
-            end=time_text(end, home),
+            start=time_text(start, home, now),
+            end=time_text(end, home, now),
         )
         answer = Message(
             "{game}: you will be away from {start} until {end}, with {span} of vacation left.",
-            start=time_text(start, own),
-            end=time_text(end, own),
+            start=time_text(start, own, now),
+            end=time_text(end, own, now),
             **budget,
         )
     else:
         notice = Message(
             "The {faction} are on vacation until {until}.",
             faction=faction,
-            until=time_text(end, home),
+            until=time_text(end, home, now),
         )
         answer = Message(
             "{game}: you are away until {until}, with {span} of vacation left.",
-            until=time_text(end, own),
+            until=time_text(end, own, now),
             **budget,
         )
     history.announce(match, notice)

@@ -55,7 +55,7 @@ class GameSummary:
 
 def due(moment: datetime, zone: str, now: datetime) -> Due:
     return Due(
-        time_text(moment, zone), left_text(moment, now), round((moment - now).total_seconds())
+        time_text(moment, zone, now), left_text(moment, now), round((moment - now).total_seconds())
     )
 
 

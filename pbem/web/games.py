@@ -47,7 +47,7 @@ def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
     tenure, rows = match.tenure_of(person), history.rows(match)
     seat = tenure.seat if tenure else None
     log = [
-        (time_text(row.at, zone()), lines)
+        (time_text(row.at, zone(), match.work.now), lines)
         for row in reversed(rows)
         if (lines := history.told(match, row, seat))
     ]
@@ -63,7 +63,7 @@ def page(match: Match, person: Person | None, outcome: ordering.Outcome) -> str:
         "game.html",
         log=log,
         latest=latest,
-        audit=panels.audit(rows, zone()),
+        audit=panels.audit(match, rows, zone()),
         won=won,
         version=game_view.page_version(match, person),
         open_wait=match.game.open_wait_id,

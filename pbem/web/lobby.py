@@ -80,7 +80,7 @@ def before_start(
         anonymous=match.terms.anonymous,
         terms=terms_of(match),
         join_link=joining.join_link(match) if is_host else None,
-        expires=time_text(match.game.expires_at, zone()),
+        expires=time_text(match.game.expires_at, zone(), match.work.now),
         players=game_form.PLAYERS,
         **extra,
     )

@@ -67,7 +67,7 @@ def show(game_id: int, **told: object) -> str:
             waits={str(each.number): revisions.describe(match, each) for each in reversed(waits)},
             players=players,
             offers=_offers(match),
-            audit=panels.audit(history.rows(match), zone()),
+            audit=panels.audit(match, history.rows(match), zone()),
             seen=handover.read(work, session.pop(f"seen {game_id}", None)),
             **told,
         )
@@ -124,7 +124,7 @@ def _private_press(match: Match, moderator: Moderator) -> list[Text]:
     return [
         Message(
             "{time}, {faction} to {readers}: {text}",
-            time=time_text(piece.at, zone()),
+            time=time_text(piece.at, zone(), match.work.now),
             faction=match.name(piece.tenure.seat),
             readers=press.title(
                 match, [f for f in piece.parties if f != piece.tenure.seat.faction]

@@ -57,7 +57,7 @@ def time(match: Match, tenure: Tenure, zone: str) -> dict[str, Any]:
     return {
         "bank": span_text(bank) if match.terms.time_bank else None,
         "vacation": span_text(left) if (left := vacations.left(match, tenure)) else None,
-        "away_until": time_text(until, zone) if until else None,
+        "away_until": time_text(until, zone, match.work.now) if until else None,
         "minded": bool(tenure.minded_at),
     }
 
@@ -95,7 +95,7 @@ def threads(match: Match, tenure: Tenure | None, zone: str) -> list[Thread]:
             PressMessage(
                 handle(match, each),
                 each.tenure.seat.faction,
-                time_text(each.at, zone),
+                time_text(each.at, zone, match.work.now),
                 each.text,
                 each.round,
                 press.in_answer(match, tenure, each),
@@ -106,6 +106,7 @@ def threads(match: Match, tenure: Tenure | None, zone: str) -> list[Thread]:
     return shown
 
 
-def audit(rows: Sequence[LogRow], zone: str) -> list[tuple[Text, list[Text]]]:
+def audit(match: Match, rows: Sequence[LogRow], zone: str) -> list[tuple[Text, list[Text]]]:
     """The moderators' acts, newest first."""
-    return [(time_text(row.at, zone), [row.wording]) for row in reversed(rows) if row.actor]
+    now = match.work.now
+    return [(time_text(row.at, zone, now), [row.wording]) for row in reversed(rows) if row.actor]

@@ -27,7 +27,7 @@ def show(**extra: object) -> str:
     with service().reading() as work:
         person = me(work)
         tokens = [
-            (token.id, token.label, time_text(token.created_at, person.time_zone))
+            (token.id, token.label, time_text(token.created_at, person.time_zone, work.now))
             for token in credentials.held(work, Grant.API, person)
         ]
         zones = {zone: zone_text(zone, i18n.current().code) for zone in time_zones()}

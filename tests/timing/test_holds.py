@@ -160,7 +160,7 @@ def test_a_receipt_that_was_held_states_the_deadline_as_it_has_moved(club, moody
     moody.broken = None
     club.later(minutes=30)
     assert left(club) == about(DAY)
-    assert str(time_text(club.now + left(club), "UTC")) in flat(club.inbox(ANN)[had])
+    assert str(time_text(club.now + left(club), "UTC", club.now)) in flat(club.inbox(ANN)[had])
 
 
 def test_a_receipt_that_outlasts_its_wait_states_no_deadline(club, moody):

@@ -80,10 +80,12 @@ def extend(call: Call) -> Deed:
             return Message("The round will last that much longer after the pause.")
         for entry in current.entries:
             if not entry.game.ended_at:
-                ends = time_text(ends_at, entry.member.person.time_zone)
+                ends = time_text(ends_at, entry.member.person.time_zone, league.work.now)
                 text = Message("The moderator has moved the round's end to {time}.", time=ends)
                 notify.tell(league, entry.member.person, text)
-        return Message("The round now ends by {time}.", time=time_text(ends_at, call.zone))
+        return Message(
+            "The round now ends by {time}.", time=time_text(ends_at, call.zone, league.work.now)
+        )
 
     what = Message(
         "to extend {round} by {span}", round=reports.title(current), span=span_text(span)

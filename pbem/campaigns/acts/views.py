@@ -85,7 +85,9 @@ def _log(call: Call) -> list[Section]:
     league = call.league
     waiting = [sentences(approvals.describe(league, m), approvals.tally(m)) for m in league.motions]
     lines: list[Text] = [
-        Message("{time}: {text}", time=time_text(row.at, call.zone), text=row.message)
+        Message(
+            "{time}: {text}", time=time_text(row.at, call.zone, league.work.now), text=row.message
+        )
         for row in log.rows(league, _MOST_LOGGED if call.person else None)
     ]
     past = Section(Message("The newest first"), lines or [Message("Nothing has happened yet.")])

@@ -27,7 +27,7 @@ def show(game_id: int, refusal: Text | None = None) -> str:
     with service().reading() as work:
         match, _ = _own_game(work, game_id)
         hook = hooks.find(match)
-        posted = time_text(hook.posted_at, zone()) if hook and hook.posted_at else None
+        posted = time_text(hook.posted_at, zone(), work.now) if hook and hook.posted_at else None
         return render_template(
             "feeds/chat.html", game=match.game, hook=hook, posted=posted, refusal=refusal
         )

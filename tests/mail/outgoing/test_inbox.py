@@ -1,5 +1,6 @@
 """What a player sees in their inbox: subjects, threads, the score, and no more than they need."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -10,6 +11,7 @@ from pbem.clock import span_text, time_text
 from pbem.games.options import OPTIONS, read_game_options
 from pbem.games.terms import terms_of
 from pbem.store.models import Game, Invitation
+from tests.campaigns import leagues
 from tests.club import ANN, BOB, CAT, START, flat
 from tests.web.visitors import Visitor
 
@@ -173,3 +175,14 @@ def test_lengths_are_exact(minutes, text):
 def test_a_far_date_has_its_year():
     assert "2027" not in str(time_text(START + timedelta(days=20), "UTC", START))
     assert "2027" in str(time_text(START + timedelta(days=200), "UTC", START))
+    assert "2026" in str(time_text(START - timedelta(days=200), "UTC", START))
+
+
+def test_a_far_date_has_its_year_in_a_leagues_mail_and_page(club):
+    leagues.found(club, 2)
+    leagues.done(club, "next", 1)
+    far = re.compile(r"ends by \w+day \d+ \w+ 2027, ")
+    assert not far.search(leagues.done(club, "list"))
+    answer = leagues.say(club, leagues.MODERATOR, "campaign extend 200d")
+    assert far.search(flat(answer))
+    assert far.search(Visitor(club).sign_in(leagues.MODERATOR).get("/campaigns/1").text)

@@ -48,8 +48,8 @@ def vacation(exchange: Exchange, typed: str) -> None:
         question = Message(
             "Shall I put you on vacation from {start} until {end}? It takes {span} from your "
             "vacation in each of your games.",
-            start=time_text(start, zone.key),
-            end=time_text(end, zone.key),
+            start=time_text(start, zone.key, now),
+            end=time_text(end, zone.key, now),
             span=span_text(end - start),
         )
         exchange.confirm(question, f"vacation {line}")
