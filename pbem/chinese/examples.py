@@ -85,7 +85,7 @@ TERMS = {
     "kinds": {"projectile": "投射武器", "poison": "毒藥武器", "lasgun": "雷射類武器"},
     "level": {"random": "隨機", "steady": "穩健", "search": "深思"},
 }
-TERMS |= {"items": TERMS["parts"] | TERMS["kinds"], "bot": TERMS["level"]}
+TERMS |= {"items": TERMS["parts"] | TERMS["kinds"] | {"all": "所有人"}, "bot": TERMS["level"]}
 
 
 def in_chinese(pack: Pack, line: str) -> str:

@@ -50,7 +50,9 @@ def new_game() -> ResponseReturnValue:
         with transaction(posted) as work:
             host = me(work)
             if not posted:
-                return render_template("new_game.html", options=game_form, typed=game_form.DEFAULTS)
+                return render_template(
+                    "new_game.html", options=game_form, typed=game_form.defaults()
+                )
             proposal = game_form.read_proposal(request.form, Mailbox("", host.addresses[0].email))
             game_id = joining.host_game(work, host, proposal, "listed" in request.form).game.id
     except Refusal as refusal:

@@ -20,6 +20,11 @@ DEFAULTS = {option.name: option.default for option in OPTIONS}
 DEFAULTS |= {"player1": "me", "player2": "person", "player3": "steady", "player4": "steady"}
 
 
+def defaults() -> dict[str, str]:
+    """The invitations are in the host's language, unless they choose another."""
+    return DEFAULTS | {"language": i18n.current().code}
+
+
 def factions() -> dict[str, Text]:
     names = {
         key: i18n.current().value(each.name, "faction")

@@ -17,6 +17,7 @@ from pbem.mail.outgoing.wrapping import WIDTH, columns
 from pbem.maps.lettering import is_bundled
 from pbem.store.models import Person, Press, Status
 from tests.club import ANN, BOB, CAT, SEATS, flat
+from tests.operations.battles import to_battle
 from tests.web.visitors import Visitor
 
 ORDER = "運輸 2 個兵到迦太格"
@@ -145,6 +146,26 @@ def test_an_unmarked_quote_of_our_mail_gives_no_order(club, prompt, width):
         mail.set_content("\n".join([above, "", *lines]))
         club.deliver(mail)
         assert club.outcome == outcome
+
+
+def test_a_refused_order_is_shown_in_chinese(club, prompt):
+    text = club.reply(ANN, "運輸 99 個兵到迦太格", prompt).text
+    assert "    運輸 99 個兵到迦太格\n" in text and "ship" not in text
+
+
+def test_the_rules_on_a_chinese_topic(club, prompt):
+    assert "2.3" in club.reply(ANN, "規則 暴風", prompt).text
+
+
+def test_a_plan_that_was_wrapped_is_read_whole(club):
+    _, asked = to_battle(club)
+    asked = club.reply(BOB, "語言 中文", asked)
+    plans = []
+    for typed in (example(asked), example(asked).replace("，", "，\n      ")):
+        club.reply(BOB, f"{typed}等待", asked)
+        assert club.outcome == "accepted"
+        plans.append(club.sealed("harkonnen"))
+    assert plans[0] == plans[1] and "leader" in plans[0]["plan"]
 
 
 def test_an_order_in_the_subject(club, prompt):

@@ -1,9 +1,12 @@
 """Commands that are about the person, not about one game."""
 
+from engine import default_pack
 from engine.messages import Message
 from pbem import i18n, manual, people
 from pbem.accounts import paused_addresses, profile
 from pbem.addresses import plain
+from pbem.chinese import words as chinese
+from pbem.chinese.plain import topics_in
 from pbem.clock import read_zone
 from pbem.commands import table, zones
 from pbem.mail.incoming.exchange import Exchange
@@ -19,7 +22,8 @@ def send_help(exchange: Exchange, _: str) -> None:
 def rules(exchange: Exchange, topic: str) -> None:
     topics = [heading.lstrip("0123456789. ").lower() for heading in manual.rule_sections()]
     how = Message('Write "rules" and a rule\'s number, a name, or one of: {topics}.', topics=topics)
-    exchange.said += (manual.rules_about(topic) if topic else []) or [how]
+    names = [topic, chinese.english_name(default_pack(), topic), *topics_in(topic)] if topic else []
+    exchange.said += next(filter(None, map(manual.rules_about, names)), None) or [how]
 
 
 @handles(table.TIME_ZONE)
