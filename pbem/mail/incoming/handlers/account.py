@@ -23,7 +23,8 @@ def rules(exchange: Exchange, topic: str) -> None:
     topics = [heading.lstrip("0123456789. ").lower() for heading in manual.rule_sections()]
     how = Message('Write "rules" and a rule\'s number, a name, or one of: {topics}.', topics=topics)
     names = [topic, chinese.english_name(default_pack(), topic), *topics_in(topic)] if topic else []
-    exchange.said += next(filter(None, map(manual.rules_about, names)), None) or [how]
+    found: list[str] = next(filter(None, map(manual.rules_about, names)), [])
+    exchange.said += found or [how]
 
 
 @handles(table.TIME_ZONE)
