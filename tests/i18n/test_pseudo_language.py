@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import event, select
 
 import templates
+from engine import Pace
 from pbem import manual, people
 from pbem.addresses import Mailbox
 from pbem.campaigns.acts.table import ACTS
@@ -35,6 +36,8 @@ TOPICS = [heading.lower().lstrip("0123456789. ") for heading in manual.rule_sect
 OWN_WORDS = [
     # The service's proper name.
     outbox.SERVICE_NAME,
+    # Mail apps know a reply by this prefix, in any language.
+    "Re:",
     *leagues.NAMES,
     *("Host", "Mod", "mod", "Sietch Club", "Landsraad", "League", "Next", "Hello", "Xyzzy"),
     *("xyzzy", "Arakeen", "arakeen", "shp 3 to", "test", "Paris", "pbem", "ARRAKIS"),
@@ -43,7 +46,7 @@ OWN_WORDS = [
     *("all", "bot", "random", "steady", "search", "lasgun", "projectile, poison", "opposition"),
     *("weapon, defense, leader", "wins, strongholds, score", "Atreides spice 7", "Open House"),
     *("We start again on Monday", "with bot", "with link", "with §"),
-    *("offer draw", "concede to", "concede"),
+    *("offer draw", "concede to", "concede", "rematch", "one thread on", "one thread off"),
     *("I'm back", "news", "undo", "vacation 3 to 10 January", "no", "poison", "projectile"),
     *(f"campaign {word}" for word in (*ACTS, *VIEWS, "standings")),
     *(f"campaign {each.example}" for each in ACTS.values() if "@" not in each.example),
@@ -182,6 +185,23 @@ def hand_over_seats_and_draw(club):
     assert "rawn by agreement" in ann.get("/games/1").text
 
 
+def play_express_and_again(club):
+    club.begin(name="Next")
+    club.begin(pace=Pace.EXPRESS, seed=3)
+    club.deliver(club.compose(ANN, "status"))
+    tell(club, BOB, "one thread on", "rematch")
+    ann = Visitor(club).sign_in(ANN)
+    ann.get("/games/2")
+    for prompt in map(club.prompt, (ANN, BOB)):
+        keep = example(prompt).partition("\n")[0]
+        club.reply(prompt.recipient, f"{keep}\nship 2 to Carthag", prompt)
+    assert "plan the battle" in club.prompt(BOB).text
+    ann.get("/games/2")
+    tell(club, BOB, example(club.prompt(BOB)), "offer draw")
+    tell(club, ANN, "agree")
+    assert "The rematch is game 3" in club.reply(ANN, "rematch").text
+
+
 def organise(club, pages):
     leagues.done(club, "adjust", 1, "Ann +1 because Xyzzy")
     for typed in (
@@ -229,8 +249,17 @@ def walk_the_routes(club):
                     walk.visitors[role].get("/")  # shows the receipt
 
 
+SCENES = (
+    play_a_game,
+    hand_over_seats_and_draw,
+    play_express_and_again,
+    play_a_league,
+    walk_the_routes,
+)
+
+
 def test_every_mail_and_page_is_translated(readers, make_club, caplog):
-    for scene in (play_a_game, hand_over_seats_and_draw, play_a_league, walk_the_routes):
+    for scene in SCENES:
         club = make_club(html=True)
         scene(club)
         readers.read_mail(club.office)
