@@ -1,11 +1,13 @@
 """A moderator's acts. Mail, the site and the command line all draw on the table `ACTS`.
 
-Every act goes in the game's log. A moderator who plays gets nothing that would help them play.
+Every act goes in the game's log. A moderator with a stake cannot, alone, shorten another's time,
+stop the game for long, or change its result.
 """
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlalchemy import select
 
@@ -27,7 +29,7 @@ from pbem.mailqueue import outbox, references, tokens
 from pbem.play import endings, orders, revisions, votes
 from pbem.play.votes import MotionKind
 from pbem.rate_limits import Limit
-from pbem.store.models import Inbound, Outbound, Purpose, Tenure, Token
+from pbem.store.models import Inbound, Outbound, Purpose, Seat, Tenure, Token
 from pbem.store.shapes import MotionTerms
 from pbem.timing import pauses
 
@@ -88,8 +90,14 @@ def offered(match: Match, moderator: Moderator) -> list[Act]:
     return [each for each in timely if each.offered(match, moderator)]
 
 
+def _may_pause(match: Match, moderator: Moderator) -> bool:
+    if moderator.has_stake:
+        return match.terms.player_pauses and not match.game.paused_at
+    return not match.game.paused_by_moderator
+
+
 def may_see_secrets(match: Match, moderator: Moderator) -> bool:
-    return bool(match.game.snapshot and (match.game.ended_at or not moderator.plays))
+    return bool(match.game.snapshot and (match.game.ended_at or not moderator.has_stake))
 
 
 def _may_hold_press(match: Match, inbound: Inbound, letter: Letter) -> bool:
@@ -115,7 +123,7 @@ def _may_hold_press(match: Match, inbound: Inbound, letter: Letter) -> bool:
 def _is_present_rival(tenure: Tenure | None, moderator: Moderator) -> bool:
     if tenure is None or tenure.person in (None, moderator.person):
         return False
-    return not (tenure.minded_at or tenure.misses_in_a_row)
+    return not tenure.minded_at
 
 
 def _log(match: Match, moderator: Moderator, notice: Message) -> Text:
@@ -136,19 +144,34 @@ def _expect_nothing(rest: str) -> None:
 
 def _pause(match: Match, moderator: Moderator, rest: str) -> Text:
     _expect_nothing(rest)
+    if moderator.has_stake:
+        return votes.propose_pause(match, match.tenure_of(moderator.person), by=moderator)
     pauses.pause(match, by_moderator=True)
     return _log(match, moderator, Message("{actor} paused the game.", actor=moderator.title))
 
 
 def _resume(match: Match, moderator: Moderator, rest: str) -> Text:
     _expect_nothing(rest)
-    pauses.resume(match, by_moderator=True)
+    if moderator.has_stake and not match.tenure_of(moderator.person):
+        raise Refusal("You play in this game's league, so its players or an outsider resume it.")
+    pauses.resume(match, by_moderator=not moderator.has_stake)
     return _log(match, moderator, Message("{actor} resumed the game.", actor=moderator.title))
+
+
+def _doubles_wait(match: Match, span: timedelta) -> bool:
+    """Whether the wait would then last more than twice the deadline, counted in whole hours."""
+    wait = pauses.check_extension(match, span, capped=True)
+    assert wait.deadline_at
+    length = wait.deadline_at + span - (wait.started_at or match.work.now)
+    # Deadlines are rounded up, so a day's wait can be a little longer than a day.
+    return length - length % timedelta(hours=1) > 2 * match.terms.deadline
 
 
 def _extend(match: Match, moderator: Moderator, rest: str) -> Text:
     span = read_span(rest.removeprefix("by "))
-    pauses.extend(match, span, capped=False)
+    if moderator.has_stake and _doubles_wait(match, span):
+        return votes.propose_extension(match, match.tenure_of(moderator.person), span, by=moderator)
+    pauses.extend(match, span, capped=moderator.has_stake)
     return _log(
         match,
         moderator,
@@ -160,6 +183,11 @@ def _extend(match: Match, moderator: Moderator, rest: str) -> Text:
 
 def _force(match: Match, moderator: Moderator, rest: str) -> Text:
     _expect_nothing(rest.removeprefix("deadline"))
+    if moderator.has_stake:
+        raise Refusal(
+            "You play in this game or its league, so you cannot cut a rival's time short. "
+            "The wait closes at its deadline."
+        )
     if match.game.paused_at:
         raise Refusal("The game is paused; resume it first.")
     pauses.open_wait(match).forced = True
@@ -172,7 +200,7 @@ def _order(match: Match, moderator: Moderator, rest: str) -> Text:
     if not colon:
         raise _Misworded
     seat = match.seat(faction.strip().removeprefix("the "))
-    if moderator.plays:
+    if moderator.has_stake:
         raise Refusal("Only a moderator who does not play can enter another's orders.")
     if not (seat.tenure and seat.tenure.person):
         raise Refusal(
@@ -216,12 +244,32 @@ def _broadcast(match: Match, moderator: Moderator, rest: str) -> Text:
     return notice
 
 
+def _ask_to_replace(match: Match, moderator: Moderator, seat: Seat, bot: str | None) -> Text | None:
+    """Put a replacement to the vote. Returns None once the players have agreed to it."""
+    assert seat.tenure
+    terms: MotionTerms = {"tenure": seat.tenure.id, "text": bot or "", "actor": moderator.title}
+    own = seat.tenure is match.tenure_of(moderator.person)
+    if own or votes.was_carried(match, MotionKind.REPLACE, terms):
+        return None
+    faction = match.name(seat)
+    proposal = (
+        Message("to give the {faction} seat to a {bot} bot", faction=faction, bot=bot)
+        if bot
+        else Message("to let the moderator choose a new player for the {faction}", faction=faction)
+    )
+    answer = _propose(match, moderator, MotionKind.REPLACE, proposal, terms)
+    return None if votes.was_carried(match, MotionKind.REPLACE, terms) else answer
+
+
 def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
     work = match.work
     faction, _, who = (part.strip() for part in f"{rest} ".partition(" with "))
     seat = match.seat(faction.removeprefix("the "))
-    if moderator.plays and _is_present_rival(seat.tenure, moderator):
-        raise Refusal("You play in this game, so you can replace only a player who is absent.")
+    if moderator.has_stake and _is_present_rival(seat.tenure, moderator):
+        raise Refusal(
+            "You play in this game or its league, so you can replace only a player who is "
+            "absent, once a bot minds the seat."
+        )
     by_link = who.lower() in ("link", "a link")
     entrant = read_entrant(who, match.pack) if who and not by_link else None
     person = None if who else substitutes.next_for(match)
@@ -237,6 +285,9 @@ def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
     willing = person if person and substitutes.is_listed(work, person) else None
     if not (willing or bot or any(t.seat is not seat for t in match.players)):
         raise Refusal('Only bots would be left. First have the substitute send "substitute on".')
+    # From the waiting list, the moderator has no choice of rival.
+    if moderator.has_stake and who and (asked := _ask_to_replace(match, moderator, seat, bot)):
+        return asked
     notice = _log(
         match,
         moderator,
@@ -283,7 +334,7 @@ def _rollback(match: Match, moderator: Moderator, rest: str) -> Text:
     wait = revisions.find_wait(match, int(digits) if digits.isdecimal() and not digits[6:] else 0)
     decision = revisions.describe(match, wait)
     terms: MotionTerms = {"wait": wait.number, "reason": reason, "actor": moderator.title}
-    if moderator.plays or revisions.reveals_secrets(match, wait):
+    if moderator.has_stake or revisions.reveals_secrets(match, wait):
         proposal = Message("to go back to {decision} ({reason})", decision=decision, reason=reason)
         return _propose(match, moderator, MotionKind.ROLLBACK, proposal, terms)
     revisions.roll_back(match, wait.number, reason, moderator.title)
@@ -294,7 +345,7 @@ def _correct(match: Match, moderator: Moderator, rest: str) -> Text:
     text, reason = _split_reason(rest)
     text = plain(text, 100)
     change = revisions.check_correction(match, text)
-    if moderator.plays:
+    if moderator.has_stake:
         terms: MotionTerms = {"text": text, "reason": reason, "actor": moderator.title}
         proposal = Message("to correct {change} ({reason})", change=change, reason=reason)
         return _propose(match, moderator, MotionKind.CORRECT, proposal, terms)
@@ -306,7 +357,7 @@ def _propose(
     match: Match, moderator: Moderator, kind: MotionKind, text: Text, terms: MotionTerms
 ) -> Text:
     mover = match.tenure_of(moderator.person)
-    return votes.propose(match, mover, kind, text, terms, by=moderator.title)
+    return votes.propose(match, mover, kind, text, terms, by=moderator)
 
 
 def _end(match: Match, moderator: Moderator, rest: str) -> Text:
@@ -320,7 +371,7 @@ def _abandon(match: Match, moderator: Moderator, rest: str) -> Text:
 def _stop(match: Match, moderator: Moderator, rest: str, kind: MotionKind, proposal: Text) -> Text:
     extra, reason = _split_reason(rest)
     _expect_nothing(extra)
-    if moderator.plays:  # or they could stop whenever it suits their score
+    if moderator.has_stake:  # or they could stop whenever it suits their score
         terms: MotionTerms = {"reason": reason, "actor": moderator.title}
         return _propose(
             match,
@@ -368,16 +419,16 @@ def _mail(match: Match, moderator: Moderator, rest: str) -> list[Text]:
 ACTS = {
     each.word: each
     for each in (
-        Act("pause", "pause", _pause, offered=lambda match, _: not match.game.paused_by_moderator),
+        Act("pause", "pause", _pause, offered=_may_pause),
         Act("resume", "resume", _resume, offered=lambda match, _: bool(match.game.paused_at)),
         Act("extend", "extend 2 days", _extend, fields="{span}"),
-        Act("force", "force", _force, offered=lambda match, _: not match.game.paused_at),
+        Act("force", "force", _force, offered=lambda match, by: not (match.game.paused_at or by.has_stake)),
         Act(
             "order",
             "order Fremen: deploy 5",
             _order,
             fields="{faction}: {text}",
-            offered=lambda _, moderator: not moderator.plays,
+            offered=lambda _, moderator: not moderator.has_stake,
         ),
         Act(
             "broadcast",

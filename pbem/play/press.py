@@ -297,6 +297,8 @@ def report(match: Match, tenure: Tenure, press: Press) -> Text:
 
 
 def may_judge(match: Match, person: Person) -> bool:
-    """Whether a moderator is shown reports: not one who plays, but the operator at the end."""
+    """Whether a moderator is shown reports: not one with a stake, but the operator at the end."""
     over = match.game.ended_at is not None
-    return match.tenure_of(person) is None or (over and people.is_operator(match.work, person))
+    if over and people.is_operator(match.work, person):
+        return True
+    return not moderators.has_stake(match, person)

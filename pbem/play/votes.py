@@ -4,15 +4,18 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import assert_never
 
+from sqlalchemy import select
+
 from engine.messages import Message, Text, sentences
 from engine.view import scores
 from pbem.clock import span_text
 from pbem.errors import Refusal
 from pbem.games import history, motions, notify
 from pbem.games.match import Match
+from pbem.games.moderators import Moderator
 from pbem.play import endings, revisions
 from pbem.rate_limits import Limit
-from pbem.store.models import Motion, Seat, Tenure
+from pbem.store.models import Motion, Seat, Tenure, Wait
 from pbem.store.shapes import MotionTerms
 from pbem.timing import deadlines, pauses
 
@@ -31,6 +34,7 @@ class MotionKind(StrEnum):
     ABANDON = "abandon"
     DRAW = "draw"
     CONCEDE = "concede"
+    REPLACE = "replace"
 
     @property
     def changes_result(self) -> bool:
@@ -48,18 +52,18 @@ def voters(match: Match, kind: MotionKind) -> list[Tenure]:
     return present
 
 
-def propose_extension(match: Match, mover: Tenure, span: timedelta) -> Text:
+def propose_extension(match: Match, mover: Tenure | None, span: timedelta, by: Moderator | None = None) -> Text:
     pauses.check_extension(match, span, capped=True)
     text = Message("to extend this wait by {span}", span=span_text(span))
-    return propose(match, mover, MotionKind.EXTEND, text, {"seconds": span.total_seconds()})
+    return propose(match, mover, MotionKind.EXTEND, text, {"seconds": span.total_seconds()}, by)
 
 
-def propose_pause(match: Match, mover: Tenure) -> Text:
+def propose_pause(match: Match, mover: Tenure | None, by: Moderator | None = None) -> Text:
     if not match.terms.player_pauses:
         raise Refusal("In this game, players cannot pause. Take a vacation, or ask the moderator.")
     if match.game.paused_at:
         raise Refusal("The game is paused already.")
-    return propose(match, mover, MotionKind.PAUSE, Message("to pause the game"), {})
+    return propose(match, mover, MotionKind.PAUSE, Message("to pause the game"), {}, by)
 
 
 def propose_ending(match: Match, mover: Tenure, winner: Seat | None) -> Text:
@@ -112,12 +116,12 @@ def propose(
     kind: MotionKind,
     text: Text,
     terms: MotionTerms,
-    by: Text = "",
+    by: Moderator | None = None,
 ) -> Text:
     """Open a vote. Proposing the open motion again counts as agreeing to it.
 
-    `text` is a phrase like "to pause the game". `by` is a moderator's title; their motion replaces
-    any that is open.
+    `text` is a phrase like "to pause the game". A motion `by` a moderator replaces one that is
+    open, unless that is the players' own and the moderator has a stake but no seat.
     """
     wait, earlier = pauses.open_wait(match), motions.standing(match)
     if earlier and mover and (earlier.kind, earlier.terms) == (kind, terms):
@@ -127,13 +131,18 @@ def propose(
             'There is a proposal {proposal}. First reply "agree" or "disagree".',
             proposal=earlier.wording,
         )
+    if earlier and by and by.has_stake and not mover and "actor" not in earlier.terms:
+        raise Refusal(
+            "The players are voting on the proposal {proposal}. Try again after that.",
+            proposal=earlier.wording,
+        )
     if earlier:
         _lapse(match, Message("Another has taken its place."))
     motion = Motion(wait_id=wait.id, kind=kind, wording=text, terms=terms, agreed=[])
     match.work.db.add(motion)
-    who = by or (
-        Message("The player of the {faction}", faction=match.name(mover.seat)) if mover else ""
-    )
+    who: Text = by.title if by else ""
+    if mover and not by:
+        who = Message("The player of the {faction}", faction=match.name(mover.seat))
     history.announce(match, Message("{who} proposed {proposal}.", who=who, proposal=text))
     context = {"who": who, "text": text, "options": ["agree"], "on_no": "disagree"}
     for tenure in voters(match, kind):
@@ -163,6 +172,13 @@ def awaits(match: Match, tenure: Tenure) -> Motion | None:
     motion = motions.standing(match)
     needed = motion and tenure in voters(match, MotionKind(motion.kind))
     return motion if motion and needed and tenure.id not in motion.agreed else None
+
+
+def was_carried(match: Match, kind: MotionKind, terms: MotionTerms) -> bool:
+    """Whether the players have agreed to this motion, in any wait of the game."""
+    ours = (Wait.game_id == match.game.id, Motion.kind == kind, Motion.outcome == "carried")
+    query = select(Motion).join(Wait, Wait.id == Motion.wait_id).where(*ours)
+    return any(each.terms == terms for each in match.work.db.scalars(query))
 
 
 def recount(match: Match) -> None:
@@ -216,5 +232,11 @@ def _carry_out(match: Match, kind: MotionKind, terms: MotionTerms) -> None:
             winner = terms.get("winner")
             _check_ending(match, match.seat(winner) if winner else None)
             endings.end_by_agreement(match, winner)
+        case MotionKind.REPLACE:  # the moderator acts on the consent, and can then be refused
+            notice = Message(
+                "Everyone agreed to a replacement. {actor} now has to repeat that act.",
+                actor=terms["actor"],
+            )
+            notify.tell_all(match, notice)
         case _:
             assert_never(kind)

@@ -83,6 +83,8 @@ class MotionTerms(TypedDict, total=False):
     actor: StoredText
     # For a concession: the faction that wins.
     winner: str
+    # For a replacement: the id of the tenure that would end.
+    tenure: int
     # The wait stays open for the vote, until its deadline.
     holds_wait: bool
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from engine.messages import Message, sentences
 from pbem.clock import span_text
 from pbem.errors import Refusal
-from pbem.games import leagues, notify
+from pbem.games import leagues, moderators, notify
 from pbem.games.match import Match
 from pbem.store.models import Wait
 from pbem.store.models.games import MOVED
@@ -41,7 +41,7 @@ def resume(match: Match, by_moderator: bool) -> None:
         raise Refusal("The game is not paused.")
     if leagues.is_paused_with_league(match):
         raise Refusal("The whole campaign is paused, and this game goes on when it does.")
-    if game.paused_by_moderator and not by_moderator:
+    if not by_moderator and moderators.holds_pause(match):
         raise Refusal("The moderator paused the game, and only the moderator can resume it.")
     stopped = max(game.paused_at, wait.started_at or game.paused_at)
     deadlines.move_out(match, wait, match.work.now - stopped)

@@ -8,7 +8,7 @@ from engine.messages import Message, Text
 from engine.report import briefing
 from engine.setting import Setting
 from pbem.clock import left_text, span_text, time_text
-from pbem.games import invitations, seats
+from pbem.games import invitations, moderators, seats
 from pbem.games.match import Match
 from pbem.lobby import substitutes
 from pbem.play import overview, votes
@@ -109,5 +109,5 @@ def card(match: Match, person: Person | None) -> GameSummary:
         match.name(offer.seat) if offer else None,
         motion.wording if tenure and (motion := votes.awaits(match, tenure)) else None,
         paused,
-        paused and game.paused_by_moderator,
+        paused and moderators.holds_pause(match),
     )

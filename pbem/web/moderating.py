@@ -66,19 +66,22 @@ def show(game_id: int, **told: object) -> str:
             motion=panels.motion(match, None),
             waits={str(each.number): revisions.describe(match, each) for each in reversed(waits)},
             players=players,
-            offers=_offers(match),
             audit=panels.audit(match, history.rows(match), zone()),
+            offers=_offers(match, moderator),
             seen=handover.read(work, session.pop(f"seen {game_id}", None)),
             **told,
         )
 
 
-def _offers(match: Match) -> list[tuple[Text, str | None]]:
-    """Each seat that waits for a substitute, with its link while that works."""
+def _offers(match: Match, moderator: Moderator) -> list[tuple[Text, str | None]]:
+    """Each seat that waits for a substitute, with its link while that works.
+
+    A moderator with a stake is shown no link, or they could choose their own rival.
+    """
     shown = []
     for offer in substitutes.offers(match):
         stand_in = None if offer.invitation or offer.until < match.work.now else offer.seat.tenure
-        link = substitutes.link(match, stand_in) if stand_in else None
+        link = substitutes.link(match, stand_in) if stand_in and not moderator.has_stake else None
         shown.append((substitutes.describe(match, offer, zone()), link))
     return shown
 

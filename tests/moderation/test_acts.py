@@ -295,7 +295,7 @@ def test_a_moderator_who_plays_cannot_end_the_game_while_ahead(club):
 def test_a_moderator_cannot_step_out_look_and_step_back_in(club):
     club.begin(THREE, proposal=HOSTED)
     by_mail(club, "replace Atreides with bot", ANN)
-    by_mail(club, "secrets", ANN)
+    assert "cannot see its secrets" in by_mail(club, "secrets", ANN)
     assert "cannot take over a seat" in by_mail(club, f"replace Atreides with {ANN}", ANN)
 
 
