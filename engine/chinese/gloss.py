@@ -23,6 +23,9 @@ _PUNCTUATION = str.maketrans(
     | {"【": " ", "】": ": ", "·": "", "・": "", "‧": "", "《": " ", "》": " "}
 )
 _LIST_MARK = re.compile(r"^\W*(?:\d|[一二三四])[、.)] ?(?=\D)|^[.·•]+")
+_CIRCLED = re.compile("[①-⑳❶-❿]")
+_REPEATED_VERB = re.compile(rf"([{HAN}])(?<![{''.join(_DIGITS)}十])一\1")  # 領一領
+_NTH_SECTOR = re.compile(rf"第 ?([\d十{''.join(_DIGITS)}]+) ?[区格]")
 _LONGEST_WORD = 2  # characters; a longer run of unknown ones counts as several words
 # Words whose sense depends on what is asked.
 _IN_BATTLE = {
@@ -37,13 +40,21 @@ _IN_BATTLE = {
 _ELSEWHERE = {"出": "send", "打": "attack"}
 _IN_SPENDING = {"来": "take", "要": "take", "张": "cards", "花": "pay"}
 _IN_STORM = {"转": "move", "吹": "move", "推": "move", "刮": "move", "停": "stay"}
+_IN_STORM |= dict.fromkeys(("停在", "停到"), "stop at")
 _OF = "\x01"  # marks where 的 stood, until the pieces are in order
+_OR = "\x02"  # 還是 is "or" between two choices, and elsewhere a change of mind
 _COUNT = r"(?:\d+|all|half|the rest|some)"
 # Each is tried in turn, on the English pieces. Names stand in angle brackets.
 _TURNS = [
     (re.compile(pattern), instead)
     for pattern, instead in (
         (r"(<[^<>]+>) \(? ?\1(?: \))?", r"\1"),
+        (rf"(>|\d|forces|cards|sectors) {_OR} (?=<|\d|to <)", r"\1 or "),
+        (_OR, "actually"),
+        (r"(\d+) fight (\d+)(?! forces)", r"\1 against \2"),
+        (r"\b(weapon|defense) play (?=<card\|)", r"\1 "),
+        (r"(?<=>) (?=no play (?:weapon|defense|<card\|))", ", "),
+        (r"\b(no (?:ship|deploy)) (?=<place\|[^>]+> \d+ [^,.]*<place\|)", r"\1, "),
         (r"\bcards cards\b", "cards"),
         (r"(?<=\d) forces forces\b", " forces"),
         (r"(?:attack|fight) (?=<(?:card|market)\|)", "play "),
@@ -55,6 +66,8 @@ _TURNS = [
             rf"({_COUNT}(?: forces)?|forces|garrison)",
             r"\3 \1 @\2",
         ),
+        # Before a count that goes somewhere, a place is where the forces stand.
+        (rf"(^|[,.;] )(<place\|[^>]+>) ({_COUNT}(?: forces)?)(?= to there)", r"\1\3 from \2"),
         (r"from @", "from "),
         (r" +@", " in "),
         (rf"(<faction\|[^>]+>) {_OF} (?=weapon|defense|leader|dial)", r"\1 their "),
@@ -75,7 +88,7 @@ _TURNS = [
 
 @lru_cache(maxsize=64)
 def _table(pack: Pack, phase: Phase) -> tuple[dict[str, str], re.Pattern[str]]:
-    table = dict.fromkeys(IGNORED.split(), "") | {"的": _OF, "那": _OF}
+    table = dict.fromkeys(IGNORED.split(), "") | {"的": _OF, "那": _OF, "还是": _OR}
     table |= {word: english for english, words in WORDS.items() for word in words.split()}
     table = {folded(word): english for word, english in table.items()}
     table |= _IN_BATTLE if phase is Phase.BATTLE else _ELSEWHERE
@@ -120,7 +133,9 @@ def gloss(view: View, line: str) -> str:
     if not has_chinese(line):
         return line
     table, pattern = _table(view.pack, view.public.phase)
-    text = _LIST_MARK.sub("", folded(line)).translate(_PUNCTUATION).replace("<", " ")
+    text = folded(_CIRCLED.sub("; ", line))
+    text = _LIST_MARK.sub("", text).translate(_PUNCTUATION).replace("<", " ")
+    text = _NTH_SECTOR.sub(r" sector \1 ", _REPEATED_VERB.sub(r"\1", text))
     text = pattern.sub(lambda found: f" {table[found[0].casefold()]} ", text)
     text = re.sub(f"[{HAN}]+", _unknown, _NUMBER.sub(_number, text))
     text = " ".join(re.sub(r"([,;:?!()])|\.(?= |$)", r" \g<0> ", text).split())

@@ -12,7 +12,8 @@ from engine.view import View
 _PICKS = r"(?:(?:i|ill|id|lets|go|take|pick|choose|want|meant?|with|for|the|it|is|its|like|do) )*"
 _NAMED = r"(?:(?:option|number|no|nr|choice|line|order) )?"
 _POLITE = re.compile(
-    r"\b(?:please|pls|plz|thanks|thank you|thx|ta|cheers|sorry|oh|ah|oops|then|hi|hello)\b"
+    r"\b(?:please|pls|plz|thanks|thank you|thx|ta|cheers|sorry|oh|ah|oops|then|hi|hello"
+    r"|lol|lmao|(?:ha)+h?|hmm+|obviously|obvs|of course)\b"
 )
 _YES = re.compile(
     r"(?:(?:y|yes|yeah|yep|yup|yea|aye|ok|okay|k|sure|fine|right|correct|confirm(?:ed)?|exactly"
@@ -86,6 +87,7 @@ def says_no(line: str) -> bool:
 def number_picked(line: str, options: int) -> int | None:
     """The number in "2", "option 2", "yes, the second one" or "the last". It may be too high."""
     text = re.sub(r"^(?:yes|yeah|ok|okay) ", "", plain_answer(line))
+    text = re.sub(r"^the \w+ one (?=number \w+$)", "", text)
     found = re.fullmatch(rf"{_PICKS}{_NAMED}(\w+)(?: one| option)?", text)
     word = found[1] if found else ""
     number = int(word) if word.isdecimal() and len(word) < 3 else ENGLISH.numbers.get(word)

@@ -180,8 +180,9 @@ class _PlanDraft:
                     self.take_unnamed(clause, _USE_OF[piece.tag], before, after)
                 case Tag.NONE | Tag.NOT | Tag.PASS if before[0] in _USE_OF and after[0] is None:
                     self.cards[_USE_OF[before[0]]] = [None]
-                case Tag.NONE | Tag.PASS if (
-                    Tag.DIAL in (before[0], *after) or before[0] is Tag.FORCES
+                case Tag.NONE | Tag.PASS if Tag.DIAL in (before[0], *after) or before[0] in (
+                    Tag.FORCES,
+                    Tag.PAY,
                 ):
                     self.set_dial(Amount(0), True, replaces)
                 case Tag.NOT if after[0] is Tag.FORCES or _spends_none(tags[at + 3 : at + 6]):

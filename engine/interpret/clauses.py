@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from engine.interpret.tags import BREAKS, NAMES, TRAVEL, Piece, Tag
+from engine.orders.types import Slot
 from engine.state import Phase
 from engine.view import View
 
@@ -47,6 +48,8 @@ class Clause:
     corrects: bool = False
     # Set by whatever makes an order of it. The lines of the others are shown as talk.
     used: bool = False
+    # It is a whole sentence that ends in "!".
+    is_exclaimed: bool = False
     tags: set[Tag] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -79,6 +82,7 @@ def clauses_of(view: View, pieces: list[Piece]) -> list[Clause]:
         if not clauses:
             continue
         _set_moods(view, clauses, end.tag is Tag.QUESTION_MARK)
+        clauses[0].is_exclaimed = end.text == "!" and not clauses[1:]
         # "6, not 8" corrects from its beginning.
         corrects |= (
             any(p.tag is Tag.CORRECTION and p.past for p in sentence)
@@ -142,6 +146,8 @@ def _starts_anew(view: View, run: list[Piece], ahead: list[Piece]) -> bool:
     if piece.tag is Tag.CORRECTION:
         return piece.text.lower() != "instead" and run[-1].tag not in (Tag.NOT, Tag.CORRECTION)
     begun = any(each.tag in (Tag.AMOUNT, *NAMES) for each in run[-8:])
+    if piece.tag is Tag.UNREAL and [each.tag for each in run] == [Tag.LEADER]:
+        return False  # "Stilgar how could you"
     if piece.tag in (Tag.BECAUSE, Tag.IF, Tag.WHAT, Tag.CAN_I, Tag.UNREAL, Tag.OTHERS):
         return begun and (piece.tag is not Tag.OTHERS or Tag.STATE in tags or Tag.PAST in tags)
     if piece.tag in (Tag.BUY, Tag.REVIVE) and run[-1].tag not in (Tag.TO, Tag.NOT, Tag.OR):
@@ -267,9 +273,18 @@ def _mood(view: View, pieces: list[Piece]) -> Mood:
         and verb is None
         and not goes
         and not {*PARTS, Tag.CORRECTION, Tag.FREE, Tag.FORBID} & set(tags)
+        and not (Slot.KEEP in view.slots and {Tag.TRAITOR, Tag.LEADER} <= set(tags))
+        and not (view.public.phase is Phase.BATTLE and _assigns_leader(view, pieces))
     ):
         return Mood.STATEMENT
     return Mood.ORDER
+
+
+def _assigns_leader(view: View, pieces: list[Piece]) -> bool:
+    """ "Carthag is Paul with 2"."""
+    own = view.setting.factions[view.me].leaders
+    is_named = [piece.tag for piece in pieces[:3]] == [Tag.PLACE, Tag.STATE, Tag.LEADER]
+    return is_named and any(name in own for name in pieces[2].names)
 
 
 def _has_subject(head: list[Piece], tags: list[Tag]) -> bool:
@@ -338,6 +353,7 @@ def _set_question(clauses: list[Clause], has_mark: bool) -> None:
     start = (
         opening
         if opening
+        and not any(c.pieces[0].tag is Tag.IF for c in clauses[:opening])
         and not clauses[0].has(Tag.IF)
         and any(c.has(*VERBS) and not c.has(Tag.NOT) for c in clauses[:opening])
         else 0

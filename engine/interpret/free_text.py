@@ -8,6 +8,7 @@ from engine.interpret.audit import unaccounted
 from engine.interpret.battle import battle_meanings
 from engine.interpret.clauses import VERBS, Clause, Mood, clauses_of
 from engine.interpret.english import ENGLISH
+from engine.interpret.fallbacks import find_fallback
 from engine.interpret.linking import link
 from engine.interpret.meanings import Meanings, is_legal, left_over
 from engine.interpret.movement import turn_meanings
@@ -51,6 +52,11 @@ def is_small_talk(view: View, text: str) -> bool:
 
 
 def read_free_text(view: View, text: str, standing: Sheet) -> FreeText:
+    fallback = find_fallback(view, text) if view.public.phase is Phase.MOVEMENT else None
+    if fallback:
+        free = read_free_text(view, fallback.text_without, standing)
+        fallback.add_to(free.meanings)
+        return free
     free = _read(view, text, standing, clauses := clauses_in(view, text))
     if any(clause.mood is Mood.WONDER and clause.used for clause in clauses):
         found = free.meanings
@@ -87,7 +93,7 @@ def _read(view: View, text: str, standing: Sheet, clauses: list[Clause]) -> Free
     _add_orders_ahead(view, text, found)
     is_doubted = any(
         clause.has(Tag.UNSURE)
-        or (clause.has(Tag.UNCHANGED) and not standing)
+        or (clause.has(Tag.UNCHANGED) and not (standing or clause.has(Tag.BATTLE_CARD, Tag.KIND)))
         or (clause.mood in (Mood.DOUBT, Mood.WONDER) and clause.used)
         for clause in clauses
     )

@@ -147,6 +147,10 @@ class Routes:
             and step.clauses[0].opener.tag is Tag.THEN
             and Tag.AT in step.tags | {Tag.AT if step.words.lower().startswith("on") else None}
         )
+        # "2 come in and go to Tabr": the same forces are the subject of both.
+        opens = step.clauses and step.clauses[0].opener.tag is Tag.AND
+        is_only = self.view.has(Trait.DEPLOYS) and Tag.FORCES not in step.tags
+        goes_on = goes_on or (opens and is_only and self._all_arrived())
         if not amounts and self.arrival and not starts and (Tag.THEM in step.tags or goes_on):
             amounts, starts = [Amount(self.path[-1].count, Tag.ALL)], [self.arrival] * bool(goes_on)
         if (
@@ -176,6 +180,10 @@ class Routes:
             for count in self._counts(amounts, there - (staying or 0), there):
                 yield Move(count, start, end)
 
+    def _all_arrived(self) -> bool:
+        """Whether the stack where the last step ended holds only the forces of that step."""
+        return bool(self.arrival) and self.stacks.get(str(self.arrival)) == self.path[-1].count
+
     def _likely_origins(self, amounts: list[Amount]) -> list[Spot]:
         """Any stack, unless the words point to one: "those 3", "my 4", "the big stack"."""
         tags, stacks, arrival = self.step.tags, self.stacks, self.arrival
@@ -185,6 +193,9 @@ class Routes:
             is_whole = number in (self.path[-1].count, stacks[arrival.territory])
             if tags & {Tag.THEM, Tag.THERE} or (is_definite and is_whole):
                 return [arrival]
+        goes_on = self.step.clauses and self.step.clauses[0].opener.tag is Tag.THEN
+        if arrival and goes_on and amounts and amounts[0].share is Tag.ALL:
+            return [arrival]  # "deploy 5, then everyone marches to Tabr"
         if Tag.THEM in tags and (spoken := self._spoken([])) and stacks.keys() & {*spoken.names}:
             return [Spot(name) for name in spoken.names if name in stacks]
         if Tag.STACK in tags and tags & {Tag.BEST, Tag.WORST}:

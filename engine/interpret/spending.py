@@ -146,6 +146,23 @@ def _is_kept(clause: Clause, piece: Piece) -> bool:
     return is_rest or any(each.tag in (Tag.KEEP, Tag.LEAVE) for each in before)
 
 
+def _not_spoken_of(stood: list[int | str], clauses: list[Clause]) -> list[int | str]:
+    """A later reply about leaders leaves the forces as they were, and the other way round."""
+    if any(c.has(*_DECLINES, Tag.MARKET_CARD) for c in clauses):
+        return []
+    of_leaders = any(c.has(Tag.LEADER, Tag.LEAD) for c in clauses)
+    of_forces = any(c.has(Tag.AMOUNT, Tag.FREE, Tag.FORCES) for c in clauses)
+    forces = [item for item in stood if isinstance(item, int) or item == FREE]
+    return [item for item in stood if not (of_forces if item in forces else of_leaders)]
+
+
+def _is_outcry(clause: Clause, clauses: list[Clause]) -> bool:
+    """ "Jessica! Rude." mourns a leader, and revives nobody."""
+    if not clause.has(Tag.LEADER) or clause.tags - {Tag.LEADER, Tag.NOT, Tag.WORD}:
+        return False
+    return clause.is_exclaimed and any(c.unknown_words or c.has(Tag.REVIVE) for c in clauses)
+
+
 class _Revival:
     """`counts` are alternatives. `extra` are the forces "on top of" the free ones."""
 
@@ -162,9 +179,14 @@ class _Revival:
         self.swapped = self.names_sort = self.is_aside = False
 
     def read(self, clauses: list[Clause]) -> list[list[Order]]:
+        stood = revival_items(self.standing.get(Slot.REVIVE, ()))
         if clauses and clauses[0].corrects:
-            self.start_from(revival_items(self.standing.get(Slot.REVIVE, ())))
+            self.start_from(stood)
+        else:
+            self.start_from(_not_spoken_of(stood, clauses))
         for at, clause in enumerate(clauses):
+            if _is_outcry(clause, clauses):
+                continue
             if _is_answer(clause) or clause.has(Tag.MARKET_CARD):
                 before = self.state()
                 self.is_aside = (

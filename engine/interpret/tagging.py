@@ -28,6 +28,7 @@ _NOISE = re.compile(
 _NUMBERED = re.compile(r"(?:^|(?<=[\s:]))\(?(?:[1-4a-e]|i+)\)\s|^(?:[a-e]\. |[1-4] \| (?!.*\|))")
 _RUN_TOGETHER = re.compile(r"(?<=[A-Z][a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z]{3})(?=[A-Z])")  # "HabErg"
 _SHORTENED_BEFORE_NUMBER = re.compile(r"(?<=\b[A-Z][a-z]{2})\.(?= \d\d?\W*$)")  # "Rock Out. 14"
+_SHORT_WITH = re.compile(r"(?<=[a-z] )w(?= (?:the |my )?shield\b)")  # and not the Shield Wall
 _ARROW = re.compile(r"^[-=]*>")
 _LONGEST_PHRASE = 6
 _CORRECTABLE: tuple[Tag, ...] = (
@@ -127,6 +128,7 @@ class _Tagger:
         line = line if _ARROW.match(line.lstrip()) else tidy(line)
         line = _SHORTENED_BEFORE_NUMBER.sub(" ", line)
         line = _NUMBERED.sub("; ", _NOISE.sub(" ", re.sub("[’‘ʼ´]", "'", line)))
+        line = _SHORT_WITH.sub("w/", line) if self.order is _IN_BATTLE else line
         for typed in _TOKEN.findall(_RUN_TOGETHER.sub(" ", _INITIAL.sub(" ", line))):
             lower = "->" if typed[-1] == ">" else "," if typed[:2] == ".." else typed.casefold()
             for word in self.word_list.spellings.get(lower, lower).split():

@@ -35,9 +35,12 @@ _SUBJECTS = (
     Tag.PLACE,
     Tag.WHAT,
 )
+_BEFORE_SUBJECT = (Tag.STOP, Tag.AND, Tag.COMMA, Tag.CORRECTION, Tag.PLACE)
+_ALONE = (Tag.ME, Tag.STOP)
 _MY_CARDS = (Tag.MY, Tag.WORD, Tag.CARD)
 _JUNK = ("junk", "worthless", "useless", "rubbish", "trash", "dud")
 _SHEDS = ("get rid of", "ditch")
+_WOUNDS = {"shoot": "projectile", "stab": "projectile", "stun": "projectile"}
 _NO = ("no", "nah", "nope")
 _ACTIONS = (
     *TRAVEL,
@@ -305,6 +308,24 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             row.drop(*[at] * (after.tag is Tag.SPICE))  # "join the guy harvesting"
         case Tag.OTHERS if piece.text.lower() in ("he", "she") and _is_own_leader(view, row, at):
             row.drop(at)
+        case Tag.AFTER if after.tag in BREAKS and before.tag in NAMES:
+            piece.tag = Tag.LAST  # "Old Gap after"
+        case Tag.AMOUNT if piece.text.lower() == "both" and row.tags(at - 1, 3)[::2] == _ALONE:
+            row.drop(at)  # "I want both!"
+        case Tag.REVIVE if leader := _wanted_back(view, row, at):
+            piece.tag, piece.names = Tag.LEADER, leader.names
+        case Tag.WORD | Tag.WEAPON if piece.text.lower() in _WOUNDS and _is_victim(after):
+            kind = _WOUNDS[piece.text.lower()]
+            if view.public.phase is Phase.BATTLE and kind in view.pack.weapon_kinds:
+                piece.tag, piece.names = Tag.KIND, (kind,)
+                row.drop(at + 1)
+        case Tag.AT if before.tag is Tag.SPICE and _has_spice(view, row, at + 1):
+            is_fetched = {Tag.TAKE, Tag.FOR, Tag.TO} & {*row.tags(at - 5, 4)}
+            piece.tag = Tag.TO if is_fetched and Tag.PLACE not in row.tags(at - 6, 5) else Tag.AT
+        case Tag.REST if row.tags(at + 1, 2) == (Tag.OF, Tag.SPICE) and _is_saved(row, at):
+            row.drop(at, at + 1)
+        case Tag.FOR if row.tags(at - 1, 3)[::2] == (Tag.SPICE, Tag.FORCES) and _is_saved(row, at):
+            row.drop(at, at + 1)  # "keeping the rest of my spice for troops"
         case Tag.REST if before.tag is Tag.LEADER:
             piece.tag = Tag.STAY
         case Tag.AMOUNT if (
@@ -381,17 +402,36 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.SHIP if piece.text.lower().startswith("reinf") else piece.tag
 
 
+def _is_saved(row: Row, at: int) -> bool:
+    verbs = (row[back].tag for back in range(at, at - 7, -1) if row[back].tag in _ACTIONS)
+    return next(verbs, None) is Tag.KEEP
+
+
+def _is_victim(piece: Piece) -> bool:
+    return piece.tag in (Tag.THEM, Tag.OTHERS)
+
+
+def _wanted_back(view: View, row: Row, at: int) -> Piece | None:
+    """The dead leader that "bring her back" or "I want him alive" is about."""
+    if not {"him", "her"} & {*row[at].text.lower().split()}:
+        return None
+    named = (row[back] for back in range(at, at - 30, -1) if row[back].tag is Tag.LEADER)
+    return next((each for each in named if {*each.names} & {*view.mine.dead_leaders}), None)
+
+
 def _is_own_leader(view: View, row: Row, at: int) -> bool:
-    """Whether "he" follows one's own leader, and wields a card from one's own hand."""
+    """Whether "he" wields a card from one's own hand, and follows one's own leader or nobody."""
     people = (row[n] for n in range(at, at - 25, -1) if row[n].tag in (Tag.LEADER, Tag.FACTION))
     person = next(people, row[-1])
     cards = [row[n] for n in range(at, at + 6) if row[n].tag is Tag.BATTLE_CARD]
     is_own = any(name in view.setting.factions[view.me].leaders for name in person.names)
+    wields = {Tag.PLAY, Tag.TAKE} & {*row.tags(at + 1, 2)} and not row[at + 1].past
+    is_own |= bool(wields) and not person.names and view.public.phase is Phase.BATTLE
     is_held = any(card.names[0] in view.secrets.battle_cards for card in cards[:1])
     is_simple = not any(
         row[n].tag in (Tag.AGAINST, Tag.NOT) or row[n].text == "without" for n in range(at, at + 9)
     )
-    return is_own and is_held and is_simple and row[at - 1].tag in (Tag.STOP, Tag.AND, Tag.COMMA)
+    return is_own and is_held and is_simple and row[at - 1].tag in _BEFORE_SUBJECT
 
 
 def _name_worthless_cards(view: View, row: Row, at: int) -> None:
@@ -422,6 +462,7 @@ def _is_kept_to_defend(row: Row, at: int) -> bool:
         [Tag.THEIR],
     )
     is_handy = any(row[at + n].text.lower() in ("handy", "ready", "up") for n in range(2, 5))
+    is_handy |= ahead[1:2] == [Tag.AT] and ahead[2:3] in ([Tag.STOP], [Tag.COMMA], [Tag.AND])
     defends = is_for and ahead[2:3] == [Tag.DEFENSE]
     return ahead[:1] == [Tag.BATTLE_CARD] and (defends or is_on_him or is_handy)
 

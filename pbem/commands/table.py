@@ -88,6 +88,8 @@ STATUS = Command(
         r"(?:what(?:'?s| is| are)|(?:send|show|give|tell) me|(?:can|could) I (?:see|get|have))"
         r" (?:the |my |our )?(?:current |latest )?(?:scores?|standings)",
         r"who(?:'?s| is) (?:winning|ahead|in the lead)(?=[ \w]{0,15}(?:[?,.]|$))",
+        r"(?:did|have) (?:you|u) (?:get|got|received?|see|seen) (?:my|the) (?:orders?|move|mail)"
+        r"(?: though| yet)?|did (?:my|the) (?:orders?|move) (?:go through|arrive|count)",
         r"how many points (?:do I have|have I got|does everyone have)",))
 HELP = Command(
     "help", _asking("help"), Needs.NOTHING, ("help",),
@@ -126,7 +128,7 @@ HINT = Command(
         r"(?= ?[?,]|$| (?:on|for|here|please))",
         r"(?:give me|I need|I could use|I'?d like|(?:can|could|may) I (?:get|have))"
         r" (?:an?|some) (?:hint|tip|advice|suggestion)s?",
-        r"what (?:would|do) you (?:do|play|suggest|recommend|advise)"
+        r"what (?:would|do) (?:you|u) (?:do|play|suggest|recommend|advise)"
         r"(?= ?[?,]|$| here| now| in my| me\b)",
         r"what should I (?:do|play|pick|choose)(?= ?[?,]|$| here| now)",
         r"what(?:'?s| is) (?:my|the|a) (?:best|good) (?:move|play|option)",))
@@ -286,7 +288,7 @@ NAME = Command(
         r"|(?:put me down|list me) as)"
         r" (?!(?:crazy|mad|paranoid|cautious|stupid|later|back|maybe|out|a|an|old|when|if|on|at)\b)"
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"
-        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)|$))",
+        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)| and\b|$))",
         r"I(?:'?m| am) (?!(?:in|game|back|away|off|out|done|here|fine|ok|new|ready|broke|busy)\b)"
         r"([^\W\d][\w'-]*)(?=,? (?:btw|by the way)\b)",))
 LANGUAGE = Command(

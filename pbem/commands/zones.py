@@ -1,6 +1,7 @@
 """Find a time zone that is named in a sentence, as in "switch me to Chicago time"."""
 
 import re
+import unicodedata
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -53,7 +54,7 @@ _LIVES = re.compile(
     r"|(?:based|living|here) in) (?:the )?$",
     re.I,
 )
-_SETS = re.compile(r"(?:\b(?:use|to|zone is|tz is)|(?:zone|tz) ?[:=]?) (?:the )?$", re.I)
+_SETS = re.compile(r"(?:\b(?:use|to|zone is|tz is|time of)|(?:zone|tz) ?[:=]?) (?:the )?$", re.I)
 _LEADS = re.compile(r"\b(?:in|on|for|is|it'?s|i'?m|i am) (?:the )?$", re.I)
 _TIME_FOLLOWS = re.compile(r" (?:times?|time ?zone)\b", re.I)
 _NOT_THIS = re.compile(r"\b(?:not|from|instead of|than|shows?|still)(?: in| on)? (?:the )?$", re.I)
@@ -73,6 +74,10 @@ def zone_name(typed: str) -> str:
     return _REGIONS.get(_US.sub("", typed.lower())) or chinese.zone(typed)
 
 
+def _without_accents(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
+
+
 def zone_in(sentence: str) -> tuple[str, list[tuple[int, int]]] | None:
     """The zone that the writer asks for or lives in, and where the sentence says so."""
     words = list(_WORD.finditer(sentence))
@@ -80,7 +85,8 @@ def zone_in(sentence: str) -> tuple[str, list[tuple[int, int]]] | None:
     for at, word in enumerate(words):
         for last in reversed(words[at : at + 3] if word.start() >= read_to else ()):
             start, end = word.start(), last.end()
-            name = sentence[start:end].lower()
+            typed = _without_accents(sentence[start:end])
+            name = typed.lower()
             if zone_name(name).lower() not in _known() and not _ABBREVIATION.fullmatch(name):
                 continue
             before, read_to = sentence[max(0, start - 40) : start], end
@@ -98,6 +104,6 @@ def zone_in(sentence: str) -> tuple[str, list[tuple[int, int]]] | None:
                     start - len(lives[0]) if lives else start,
                     follows.end() if follows else end,
                 )
-                return zone_name(sentence[start:end]), [span]
+                return zone_name(typed), [span]
             break
     return None

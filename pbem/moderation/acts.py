@@ -422,7 +422,12 @@ ACTS = {
         Act("pause", "pause", _pause, offered=_may_pause),
         Act("resume", "resume", _resume, offered=lambda match, _: bool(match.game.paused_at)),
         Act("extend", "extend 2 days", _extend, fields="{span}"),
-        Act("force", "force", _force, offered=lambda match, by: not (match.game.paused_at or by.has_stake)),
+        Act(
+            "force",
+            "force",
+            _force,
+            offered=lambda match, by: not (match.game.paused_at or by.has_stake),
+        ),
         Act(
             "order",
             "order Fremen: deploy 5",

@@ -1,7 +1,10 @@
-"""Read a reply that leans on an earlier mail: on the order that we offered, or on the last plan."""
+"""Read a reply that leans on an earlier mail: on our offer, or on the orders given last."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+
+from sqlalchemy import select
 
 from engine.decisions import ahead, order_sets
 from engine.decisions.base import Sheet
@@ -9,16 +12,30 @@ from engine.events import Kind
 from engine.interpret import Interpretation, Orders, Talk, answers, interpret
 from engine.orders.errors import OrderError
 from engine.orders.reader import Reading
+from engine.orders.types import Slot
 from engine.view import View
 from pbem.chinese import answers as chinese
 from pbem.games import history
 from pbem.games.match import Match
+from pbem.store.models import Request, Seat
 
 _AS_BEFORE = r"(?: (?:as|from|like) (?:before|last time|the last (?:one|battle|fight)|last battle))"
 _SAME = re.compile(
     rf"\b(?:the |my )?same (?P<what>cards|gear|kit|weapon|defen[cs]e|leader)\b{_AS_BEFORE}?",
     re.IGNORECASE,
 )
+_AGAIN = re.compile(
+    r"^\W*(?:(?:ok|just|do|go|the|with)\W+)*(?:same(?: (?:thing|plan|orders?|again))+|ditto|repeat"
+    r"|same(?= as))(?: (?:as|like) (?:before|(?:in )?(?:the )?last \w+))?"
+    r"(?: (?:again|please))*(?=\W*$|[,.;!]| but\b| except\b)",
+    re.IGNORECASE,
+)
+_SAME_VOICE = re.compile(
+    r"\b(?:(?:the )?same voice(?: as \w+(?: round| time)?)?"
+    r"|(?:the )?voice (?:is |stays |continues |remains )?(?:the same|as before|unchanged))",
+    re.IGNORECASE,
+)
+_STARTS_AFRESH = re.compile(r"^\W*(?:no+|nope|nah)\b|\b(?:just|only|forget|scrap)\b", re.I)
 _PARTS = {"weapon": ("weapon",), "defense": ("defense",), "leader": ("leader",)}
 
 
@@ -39,6 +56,37 @@ def with_last_plan(match: Match, faction: str, text: str) -> str:
     return _SAME.sub(names, text)
 
 
+def _last_orders(match: Match, seat: Seat, slots: Sequence[Slot]) -> dict[str, str]:
+    """The seat's orders in the latest earlier wait in which it gave any for these slots."""
+    earlier = (Request.seat_id == seat.id, Request.wait_id != match.game.open_wait_id)
+    query = select(Request.orders).where(*earlier).order_by(Request.id.desc())
+    given = (
+        {slot: text for slot, text in each.items() if slot in slots}
+        for each in match.work.db.scalars(query)
+    )
+    return next(filter(None, given), {})
+
+
+def with_last_voice(match: Match, seat: Seat, text: str) -> str:
+    """The text with the last Voice in place of "the same Voice as before"."""
+    last = _last_orders(match, seat, [Slot.VOICE]) if _SAME_VOICE.search(text) else {}
+    return _SAME_VOICE.sub(lambda _: last[Slot.VOICE], text) if last else text
+
+
+def as_last_time(match: Match, seat: Seat, view: View, text: str) -> Interpretation | None:
+    """Read "same as last round", and "same again, but with 1". None for any other text."""
+    said = _AGAIN.match(text)
+    last = "\n".join(_last_orders(match, seat, view.slots).values()) if said else ""
+    if not (said and last):
+        return None
+    again = interpret(view, last, {})
+    if answers.after_yes(more := f"yes {text[said.end() :]}") and isinstance(again, Orders):
+        return beside_offer(view, more, {}, last)
+    if isinstance(again, Orders):
+        return replace(again, interpreted=[str(order) for order in again.reading.orders])
+    return again
+
+
 def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpretation:
     """Read an answer to "Reply yes to order this" that adds to that order, or changes it."""
     try:
@@ -53,7 +101,8 @@ def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpre
         found = Orders(Reading(talk=found.lines), talk_is_close=True)
     if not isinstance(found, Orders):
         return found if more else alone
-    if more is None and isinstance(alone, Orders) and alone.reading.orders == found.reading.orders:
+    is_same = isinstance(alone, Orders) and alone.reading.orders == found.reading.orders
+    if more is None and is_same and _STARTS_AFRESH.search(text):
         return alone
     named = {order_sets.slot_of(view.pack, order) for order in found.reading.orders}
     kept = [

@@ -70,7 +70,9 @@ def read(
     standing = orders.sealed_sheet(match, request) if request and not afresh else {}
     if Slot.PLAN in view.slots and Slot.PLAN not in standing:
         text = references.with_last_plan(match, view.me, text)
-    found = (
+    text = references.with_last_voice(match, tenure.seat, text)
+    again = None if standing or offer else references.as_last_time(match, tenure.seat, view, text)
+    found = again or (
         references.beside_offer(view, text, standing, offer)
         if offer
         else interpret(view, text, standing)

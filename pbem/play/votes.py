@@ -52,7 +52,9 @@ def voters(match: Match, kind: MotionKind) -> list[Tenure]:
     return present
 
 
-def propose_extension(match: Match, mover: Tenure | None, span: timedelta, by: Moderator | None = None) -> Text:
+def propose_extension(
+    match: Match, mover: Tenure | None, span: timedelta, by: Moderator | None = None
+) -> Text:
     pauses.check_extension(match, span, capped=True)
     text = Message("to extend this wait by {span}", span=span_text(span))
     return propose(match, mover, MotionKind.EXTEND, text, {"seconds": span.total_seconds()}, by)

@@ -8,7 +8,6 @@ from sqlalchemy import select
 
 from engine.messages import Message
 from pbem import people
-from pbem.addresses import Mailbox
 from pbem.errors import Refusal
 from pbem.games import history, motions
 from pbem.games.moderators import Moderator

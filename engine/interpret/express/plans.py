@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.decisions import plan_sets, stages
 from engine.decisions.base import Sheet
 from engine.interpret.before_battle import battles_named
+from engine.interpret.english import ENGLISH
 from engine.interpret.express.cutting import Placed, cut, joined, placed
 from engine.interpret.free_text import FreeText, clauses_in, read_free_text, whole_answer
 from engine.interpret.meanings import Meaning, Meanings, is_legal
@@ -39,6 +40,17 @@ _OTHERWISE = re.compile(
     r"|(?<!thing )else|if not|failing that|in any other case)\b[ ,:]*",
     re.IGNORECASE,
 )
+_NTH_BATTLE = re.compile(
+    r"\b(?:(?:in|for) )?the (first|second|third|fourth|last)(?: (?:one|battle|fight))?\b",
+    re.IGNORECASE,
+)
+_OF_ALL = re.compile(
+    r"[^.!?\n,]*\b(?:(?:in|for) (?:all|both|each|every)(?: of)?(?: the| my)? (?:battle|fight)s?"
+    r"|everywhere)\b[^.!?\n,]*",
+    re.IGNORECASE,
+)
+_SAME_CARDS = re.compile(r"\b(?:the )?same (?:cards|gear|kit)\b", re.IGNORECASE)
+_OLD_NUMBER = re.compile(r"\b(?:instead of|rather than|not) (\d\d?)\b", re.IGNORECASE)
 _UNCLEAR_CASES = Message("I could not read a whole plan for each of your cases.")
 
 
@@ -51,6 +63,7 @@ class Case(NamedTuple):
 
 def read_plans(view: View, text: str, standing: Sheet) -> FreeText:
     battles = stages.to_plan(view)
+    text = _with_battles_named(view, battles, text) if battles[1:] else text
 
     def battle_at(row: Sequence[Placed], at: int) -> str | None:
         if row[at].piece.tag not in (Tag.PLACE, Tag.FACTION):
@@ -64,6 +77,7 @@ def read_plans(view: View, text: str, standing: Sheet) -> FreeText:
 
     texts, is_torn = cut(text, placed(view, text), battle_at) if battles[1:] else ({}, False)
     if texts:
+        texts = _with_shared_parts(view, text, texts)
         parts = [_for_battle(view, b, texts[b.key], standing) for b in battles if b.key in texts]
         return joined(text, parts, is_torn)
     clauses = clauses_in(view, text)
@@ -79,6 +93,31 @@ def read_plans(view: View, text: str, standing: Sheet) -> FreeText:
     if found and battles[1:]:
         found.doubt = Message("You have several battles. Say which one each plan is for.")
     return replace(parts[0], meanings=found)
+
+
+def _with_battles_named(view: View, battles: Sequence[Battle], text: str) -> str:
+    """The text with a battle's name in place of "the first one", as the prompt lists them."""
+
+    def name(found: re.Match[str]) -> str:
+        number = ENGLISH.ordinals[found[1].lower()]
+        if number > len(battles):
+            return found[0]
+        return str(plan_sets.shortest_target(view, battles[number - (number > 0)]))
+
+    return _NTH_BATTLE.sub(name, text) if len(_NTH_BATTLE.findall(text)) > 1 else text
+
+
+def _with_shared_parts(view: View, text: str, texts: dict[str, str]) -> dict[str, str]:
+    """Give each battle what is said of all, and "the same cards" those of the battle before."""
+    shared = next((found[0] for found in _OF_ALL.finditer(text)), "")
+    found, cards = {}, ""
+    for key, own in texts.items():
+        own = _SAME_CARDS.sub(cards, own) if cards else own
+        pieces = (each.piece for each in placed(view, own))
+        cards = " and ".join(p.text for p in pieces if p.tag in (Tag.BATTLE_CARD, Tag.KIND))
+        is_whole = any(each.piece.tag is Tag.AMOUNT for each in placed(view, own))
+        found[key] = own if is_whole or not shared else f"{shared}. {own}"
+    return found
 
 
 def _for_battle(view: View, battle: Battle, text: str, standing: Sheet) -> FreeText:
@@ -118,10 +157,19 @@ def _sure(found: FreeText) -> Meaning | None:
 
 
 def _amend_cases(alone: View, text: str, stood: If) -> FreeText:
-    """A change that names no case is made to each."""
+    """A change that names no case is made to each, but "5 instead of 6" only where 6 stands."""
     each = [_read(alone, text, branch.orders) for branch in stood.branches]
     plans = [plan for found in each if (plan := _sure(found))]
-    if len(plans) < len(each) or len(set(plans)) == 1:
+    if len(plans) < len(each):
+        return each[-1]
+    if old := _OLD_NUMBER.search(text):
+        plans = [
+            plan
+            if isinstance(first := b.orders[0], Plan) and first.dial == int(old[1])
+            else b.orders
+            for b, plan in zip(stood.branches, plans, strict=True)
+        ]
+    if len(set(plans)) == 1:
         return each[-1]
     branches = (Branch(b.condition, plan) for b, plan in zip(stood.branches, plans, strict=True))
     return replace(each[-1], meanings=Meanings([(If(tuple(branches)),)]))

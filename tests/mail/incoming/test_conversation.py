@@ -319,6 +319,10 @@ def test_a_question_on_the_rules_gets_those_rules(game, typed, rule):
         ),
         ("yes but make it four", {"ship": "ship 4 to Sietch Tabr"}),
         ("make that two", {"ship": "ship 2 to Sietch Tabr"}),
+        (
+            "keep the rest, and march two of them to Carthag",
+            {"ship": SHIP, "move": "move 2 from Sietch Tabr to Carthag"},
+        ),
         ("no, drop 2 on Carthag", {"ship": "ship 2 to Carthag"}),
     ],
 )
@@ -330,3 +334,18 @@ def test_an_offer_can_be_added_to_or_changed(game, typed, sealed):
 
 def test_a_question_on_a_card_says_what_it_is(game):
     assert "poison weapon" in flat(game.reply(ANN, "is ellaca drug a poison?"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "ordered"),
+    [
+        ("Same as last round.", "ship 1 to Sietch Tabr"),
+        ("same again but 2", "ship 2 to Sietch Tabr"),
+    ],
+)
+def test_the_orders_of_the_last_round_can_be_repeated(game, typed, ordered):
+    game.reply(ANN, "ship 1 to Sietch Tabr")
+    game.reply(BOB, "pass")
+    game.play_until("ship")
+    game.reply(ANN, typed)
+    assert game.sealed() == {"ship": ordered}
