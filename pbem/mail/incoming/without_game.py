@@ -26,7 +26,8 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _GLAD = re.compile(
-    r"\b(?:accept\w*|y+|yes+|ya+s+|yeah|yep|yup|sure|ok|okay|(?:i?m|am|me) in|join\w*|play|let['’]?s|great"
+    r"\b(?:accept\w*|y+|yes+|ya+s+|yeah|yep|yup|sure|ok|okay|(?:i?m|am|me) in|join\w*"
+    r"|play|let['’]?s|great"
     r"|delighted|pleas(?:ure|ed)|honou?red|(?:will|shall|to|['’]ll) (?:take|be) the|deal me"
     r"|love|glad\w*|happy|good|fine|cool|ready|absolutely|of course|oui|ja|s[iíì]|sim|tak)\b|👍",
     re.IGNORECASE,

@@ -64,7 +64,7 @@ def test_each_of_several_battles_gets_its_plan(typed):
 
 
 def test_the_battle_that_comes_after_is_not_fought_first():
-    view = game_at("battle", Pace.POSTAL, **RIVALS, atreides=BOTH).view("atreides")
+    view = game_at("battle", Pace.POSTAL, atreides=BOTH, **RIVALS).view("atreides")
     assert read(view, "Arrakeen is the priority, Carthag after.") == "fight Fremen in Arrakeen"
 
 
