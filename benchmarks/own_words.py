@@ -56,4 +56,5 @@ if __name__ == "__main__":
         print(
             f"{name:17}", *(f"{1000 * seconds(partial(interpret, moving, t)):6.0f}" for t in texts)
         )
-    print("Stored replies:", dict(Counter(map(replies.verdict, replies.stored()))))
+    for name in ("replies", "replies_zh"):
+        print(f"Stored {name}:", dict(Counter(map(replies.verdict, replies.stored(name)))))

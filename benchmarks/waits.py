@@ -2,8 +2,9 @@
 
     python -m benchmarks.waits [GAMES]
 
-Each game is played by mail twice from one seed: answering only what is asked, and with
-standing orders and orders ahead. A wait is a stop for which somebody got a prompt.
+Each game is played by mail from one seed: at express and at postal pace, answering only what is
+asked, and at postal pace with standing orders and orders ahead. A wait is a stop for which
+somebody got a prompt.
 """
 
 import statistics
@@ -76,10 +77,10 @@ def typed(view, dice, ahead):
     return "\n".join(lines)
 
 
-def play(folder, office, seed, ahead):
+def play(folder, office, seed, pace, ahead):
     office.empty()
     club, dice = Club(folder, office), Random(seed)
-    club.begin(SEATS, seed=seed)
+    club.begin(SEATS, seed=seed, pace=pace)
     while True:
         with club.match() as match:
             if match.wait is None:
@@ -108,12 +109,13 @@ def play(folder, office, seed, ahead):
 def main(games):
     office = PostOffice()
     office.start()
-    for ahead in (False, True):
+    for pace, ahead in (("express", False), ("postal", False), ("postal", True)):
         with tempfile.TemporaryDirectory() as scratch:
-            results = [play(Path(scratch) / str(n), office, n, ahead) for n in range(1, games + 1)]
+            seeds = range(1, games + 1)
+            results = [play(Path(scratch) / str(n), office, n, pace, ahead) for n in seeds]
         waits, battles = (statistics.median(figures) for figures in zip(*results, strict=True))
         how = "with standing orders and orders ahead" if ahead else "answering only what is asked"
-        print(f"{how}: a median of {waits} waits and {battles} battles in {games} games")
+        print(f"{pace}, {how}: a median of {waits} waits and {battles} battles in {games} games")
     office.stop()
 
 

@@ -29,6 +29,7 @@ def faults_in(file: PackFile) -> list[str]:
         _doubles(file),
         _decks(file),
         _names(file),
+        _translated_names(file),
     )
     return [f"{key_path(*key)}: {cause}" for check in checks for key, cause in check]
 
@@ -194,3 +195,18 @@ def _names(file: PackFile) -> Iterator[Fault]:
             elif words in seen:
                 yield key, f"reads the same in an order as {key_path(*seen[words])}"
             seen[words] = key
+
+
+def _translated_names(file: PackFile) -> Iterator[Fault]:
+    """Each is for something in the pack, and stands for one thing only."""
+    known = {*file.board.territories, *file.battle_deck, *file.market_deck}
+    for faction in file.factions.values():
+        known |= {faction.name, *faction.leaders}
+    for language, names in file.names.items():
+        seen: dict[str, str] = {}
+        for name, forms in names.items():
+            if name not in known:
+                yield ("names", language, name), _unknown(name, "a name in this pack", known)
+            for form in forms:
+                if seen.setdefault(form, name) != name:
+                    yield ("names", language, name), f'"{form}" already stands for {seen[form]}'

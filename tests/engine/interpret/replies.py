@@ -28,8 +28,9 @@ class Reply(NamedTuple):
 
 
 @cache
-def stored():
-    data = json.loads(gzip.decompress(Path(__file__).with_name("replies.json.gz").read_bytes()))
+def stored(name="replies"):
+    """The English replies, or with "replies_zh", the Chinese."""
+    data = json.loads(gzip.decompress(Path(__file__).with_name(f"{name}.json.gz").read_bytes()))
     return [Reply(id_, data["positions"][at], *rest) for id_, at, *rest in data["replies"]]
 
 
