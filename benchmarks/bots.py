@@ -48,6 +48,11 @@ def share(wins: int, count: int) -> str:
     return f"{p:.0%} ({low:.0%} to {high:.0%})"
 
 
+def wins_by_faction(results: list[Outcome]) -> str:
+    wins = Counter(faction for result in results for faction in result.winners)
+    return ", ".join(f"{key} {share(wins[key], len(results))}" for key in default_pack().factions)
+
+
 def waits() -> None:
     for pace in Pace:
         results = games("steady " * 4, 1000, pace)
@@ -56,6 +61,7 @@ def waits() -> None:
         print(
             f"{pace}: median {statistics.median(stops)} waits, p90 {stops[899]}, {battles} battles"
         )
+        print(f"  wins: {wins_by_faction(results)}")
 
 
 def steady() -> None:
@@ -98,9 +104,7 @@ def balance() -> None:
     for bot in ("steady", "random"):
         for name, text in packs.items():
             results = games(f"{bot} " * 4, 4000, pack=read_pack(text))
-            wins = Counter(faction for result in results for faction in result.winners)
-            shares = (f"{key} {share(wins[key], 4000)}" for key in default_pack().factions)
-            print(f"{bot}, {name}: {', '.join(shares)}", flush=True)
+            print(f"{bot}, {name}: {wins_by_faction(results)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -173,6 +173,8 @@ def whole_answer(view: View, clauses: list[Clause], standing: Sheet) -> Meanings
         is_meant = clause.is_meant or (approves and clause.mood is not Mood.QUESTION)
         if not is_meant or clause.unknown_words > 2 or clause.has(*NAMES):
             continue
+        if clause.has(Tag.EXAMPLE, Tag.DEFAULT) and clause.has(Tag.EXCEPT, Tag.AMOUNT):
+            continue
         orders: list[Order] = []
         if clause.has(Tag.DEFAULT) and not clause.has(Tag.NOT):
             orders = [

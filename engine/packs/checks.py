@@ -198,14 +198,14 @@ def _names(file: PackFile) -> Iterator[Fault]:
 
 
 def _translated_names(file: PackFile) -> Iterator[Fault]:
-    """Each is for something in the pack, and stands for one thing only."""
+    """None is misspelt or stands for two things. One for a thing that was taken out is ignored."""
     known = {*file.board.territories, *file.battle_deck, *file.market_deck}
     for faction in file.factions.values():
         known |= {faction.name, *faction.leaders}
     for language, names in file.names.items():
         seen: dict[str, str] = {}
         for name, forms in names.items():
-            if name not in known:
+            if name not in known and near(name, known - names.keys()):
                 yield ("names", language, name), _unknown(name, "a name in this pack", known)
             for form in forms:
                 if seen.setdefault(form, name) != name:
