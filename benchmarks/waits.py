@@ -16,7 +16,8 @@ from random import Random
 
 from sqlalchemy import func, select
 
-from engine.bots.steady import plan_orders, steady_orders
+from engine.bots import BOTS
+from engine.bots.steady import plan_orders
 from engine.decisions import order_sets
 from engine.events import Kind
 from engine.orders.types import Part, Slot
@@ -62,7 +63,7 @@ def typed(view, dice, ahead):
     lines = [
         order_sets.text_of(
             order_sets.flat(
-                order_sets.complete(view, order_sets.sort(view, steady_orders(view, dice), {}))
+                order_sets.complete(view, order_sets.sort(view, BOTS["steady"](view, dice), {}))
             )
         )
     ]

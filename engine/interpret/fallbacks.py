@@ -19,8 +19,8 @@ _IF_IT_FAILS = (
     r"|(?:(?:my|as a|with a) )?(?:backup|fallback|plan b|second choice)(?: is)?"
 )
 _FALLBACK = re.compile(
-    rf"[ ,.(]*(?:\b(?:and|but|or) )?\b(?:{_IF_IT_FAILS})\b[ ,:]*(?:then )?"
-    r"(?P<instead>[^.,;!?\n)]+?)\)?(?= and | then |[.,;!\n]|$)",
+    rf"[ ,.(]{{0,4}}(?:\b(?:and|but|or) )?\b(?:{_IF_IT_FAILS})\b[ ,:]{{0,4}}(?:then )?"
+    r"(?P<instead>[^.,;!?\n)]{1,80}?)\)?(?= and | then |[.,;!\n]|$)",
     re.IGNORECASE,
 )
 # Any other piece would make it more than a change of place or of number.

@@ -40,12 +40,12 @@ LONGEST_TEXT = 8000  # characters; a longer one is read strictly
 MOST_OPTIONS = 12
 # Conditions, fallbacks and orders for other rounds are the strict grammar's alone.
 _FORMAL = re.compile(
-    r"^\W*(?:if\b[^:\n]*:|always\b\W*(?:$|if|buy|revive|ship|deploy|move|voice|ask|pass|plan|play)"
+    r"^\W{0,9}(?:if\b[^:\n]*:|always\b\W*(?:$|if|buy|revive|ship|deploy|move|voice|ask|pass|plan|play)"
     r"|next round\W*[:,]|round \d+ *:\s*$)"
     r"|\b(?:else|otherwise)\W+(?:ship|deploy|move|pass|plan|if)\b",
     re.IGNORECASE | re.MULTILINE,
 )
-_ROUND = re.compile(r"^\W*round (\d\d?) *:", re.IGNORECASE | re.MULTILINE)
+_ROUND = re.compile(r"^\W{0,9}round (\d\d?) *:", re.IGNORECASE | re.MULTILINE)
 _WHICH = Message("That could mean more than one thing.")
 
 
@@ -129,7 +129,7 @@ def _interpret(view: View, text: str, standing: Sheet) -> Interpretation:
             return _with_line_mended(view, standing, text, fault)
         return _beside(view, strict.written, "\n".join(strict.talk), standing)
     amends = Slot.PLAN in standing and any(isinstance(order, Plan) for order in strict.orders)
-    amends &= not re.search(r"(?im)^\W*plan\b", text)
+    amends &= not re.search(r"(?im)^\W{0,9}plan\b", text)
     is_fine = bool(strict.written) and not amends and is_legal(view, standing, strict.orders)
     if is_fine and is_small_talk(view, "\n".join(strict.talk)):
         return _orders(view, standing, strict)
@@ -199,7 +199,7 @@ def _after_error(view: View, text: str, standing: Sheet, error: OrderError) -> I
     free_lines = []
     for line in text.splitlines() if len(text) <= LONGEST_TEXT else ():
         try:
-            reading = order_sets.read(view, line)
+            reading = order_sets.read(view, line) if line.strip() else Reading()
         except OrderError:
             reading = Reading(talk=[line])
         if not reading.talk and any(_is_formal(view, order) for order in reading.orders):

@@ -22,13 +22,14 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _NOISE = re.compile(
-    r"https?://\S+|\S+@\S+\.\w+|[:;]-?[()DP](?!\w)|\b\d\d?\s?(?:am|pm)\b(?!\d)"
+    r"https?://\S+|(?<!\S)[^\s@]+@[^\s@]+\.\w+|[:;]-?[()DP](?!\w)|\b\d\d?\s?(?:am|pm)\b(?!\d)"
     r"|\b\d\.\d\d?\b|\b\d\d:\d\d\b"
 )
 _NUMBERED = re.compile(r"(?:^|(?<=[\s:]))\(?(?:[1-4a-e]|i+)\)\s|^(?:[a-e]\. |[1-4] \| (?!.*\|))")
 _RUN_TOGETHER = re.compile(r"(?<=[A-Z][a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z]{3})(?=[A-Z])")  # "HabErg"
 _SHORTENED_BEFORE_NUMBER = re.compile(r"(?<=\b[A-Z][a-z]{2})\.(?= \d\d?\W*$)")  # "Rock Out. 14"
 _SHORT_WITH = re.compile(r"(?<=[a-z] )w(?= (?:the |my )?shield\b)")  # and not the Shield Wall
+_REPEATED_SIGN = re.compile(r"(\W)\1{3,}")
 _ARROW = re.compile(r"^[-=]*>")
 _LONGEST_PHRASE = 6
 _CORRECTABLE: tuple[Tag, ...] = (
@@ -125,6 +126,7 @@ class _Tagger:
         self.mine = {*own, *secrets.battle_cards, *secrets.market_cards, *secrets.traitor_offer}
 
     def tokens(self, line: str) -> Iterator[_Token]:
+        line = _REPEATED_SIGN.sub(r"\1\1\1", line)
         line = line if _ARROW.match(line.lstrip()) else tidy(line)
         line = _SHORTENED_BEFORE_NUMBER.sub(" ", line)
         line = _NUMBERED.sub("; ", _NOISE.sub(" ", re.sub("[’‘ʼ´]", "'", line)))
