@@ -24,7 +24,11 @@ def test_the_layers_are_shown_as_they_are_checked():
     assert shown == [layer.split(" | ") for layer in contract["layers"]]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, *sorted(ROOT.glob("docs/*/*.md"))],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|/)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -35,7 +39,8 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_guide_lists_every_command():
-    page = command_table.PAGE.read_text()
-    assert page == command_table.with_table(page), "run python -m tools.command_table"
-    assert "| `mute Fremen` |" in page
+@pytest.mark.parametrize(("code", "mute"), [("en", "mute Fremen"), ("zh_TW", "靜音 弗瑞曼")])
+def test_the_guide_lists_every_command(code, mute):
+    page = command_table.PAGES[code].read_text()
+    assert page == command_table.with_table(page, code), "run python -m tools.command_table"
+    assert f"| `{mute}` |" in page

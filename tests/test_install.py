@@ -16,12 +16,13 @@ PACKAGES = ("engine", "pbem", "templates", "workers")
 TOUR = """
 import sys
 import engine, pbem, templates, workers
-from pbem import manual
+from pbem import i18n, manual
 from pbem.web import create_app
 from workers.wiring import service_for_command
 
 assert all(m.__file__.startswith(sys.prefix) for m in (engine, pbem, templates, workers))
 assert all(manual.page(name) for name in manual.PAGES)
+assert all(manual.language_of(name, code) == code for name in manual.PAGES for code in i18n.codes())
 site = create_app(service_for_command()).test_client()
 assert site.get("/static/site.css").status_code == 200
 assert b"<html" in site.get("/absent").data

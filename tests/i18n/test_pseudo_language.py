@@ -52,7 +52,7 @@ OWN_WORDS = [
     *(f"campaign {each.example}" for each in ACTS.values() if "@" not in each.example),
     *("average", "rounds", "sign_up=invited"),
     *("language English", "language", "English", pseudo.CODE),
-    # The manual is in English only.
+    # A language with no manual of its own gets the English one.
     *("Playing", "The rules", "Orders"),
     *(" ".join(text.split()) for text in manual.rules_about("6.6")),
     ", ".join(TOPICS[:-1]),

@@ -1,6 +1,7 @@
 """Say why a reply came to nothing, where its kind shows why: a file, or a question."""
 
 import re
+from functools import partial
 
 from engine.messages import Message, Text
 from pbem import manual
@@ -32,6 +33,7 @@ def explain(exchange: Exchange) -> list[Text]:
 def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
     """The rules that bear on the questions in a text: on the cards named, or on its topic."""
     pack, rules = exchange.seated[0].pack, list[str]()
+    about = partial(manual.rules_about, code=exchange.person.language)
     for question in questions.questions_in(text):
         words = set(
             re.findall(
@@ -41,10 +43,8 @@ def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
         cards = (
             n for n in (*pack.battle_cards, *pack.market_cards) if words & set(n.lower().split())
         )
-        rows = [row for name in cards for row in manual.rules_about(name) if not row[0].isdigit()]
-        rules += rows or (
-            row for n in questions.rules_for(question) for row in manual.rules_about(n)
-        )
+        rows = [row for name in cards for row in about(name) if not row[0].isdigit()]
+        rules += rows or (row for n in questions.rules_for(question) for row in about(n))
     shown = list(dict.fromkeys(rules))[:_MOST_RULES]
     return [Message("On your question, the rules say:"), *shown] if shown else []
 

@@ -20,10 +20,11 @@ def send_help(exchange: Exchange, _: str) -> None:
 
 @handles(table.RULES)
 def rules(exchange: Exchange, topic: str) -> None:
-    topics = [heading.lstrip("0123456789. ").lower() for heading in manual.rule_sections()]
+    code = exchange.person.language
+    topics = [heading.lstrip("0123456789. ").lower() for heading in manual.rule_sections(code)]
     how = Message('Write "rules" and a rule\'s number, a name, or one of: {topics}.', topics=topics)
     names = [topic, chinese.english_name(default_pack(), topic), *topics_in(topic)] if topic else []
-    found: list[str] = next(filter(None, map(manual.rules_about, names)), [])
+    found: list[str] = next(filter(None, (manual.rules_about(name, code) for name in names)), [])
     exchange.said += found or [how]
 
 
