@@ -143,7 +143,7 @@ class MakeAllPlans(MakePlan):
         battles = stages.to_plan(view)
         mine = leaders_text(view, view.me, battles[0].territory)
         return [
-            *(self._about(view, battle) for battle in battles),
+            *(self._about(view, battle, battles[:n]) for n, battle in enumerate(battles)),
             sentences(
                 Message("Your leaders: {mine}.", mine=mine),
                 self.explanation(view) if explained else "",
@@ -154,30 +154,35 @@ class MakeAllPlans(MakePlan):
     def question(self, view: View) -> Text:
         return sentences(*self.paragraphs(view, explained=False))
 
-    def _about(self, view: View, battle: Battle) -> Text:
+    def _about(self, view: View, battle: Battle, earlier: Sequence[Battle]) -> Text:
+        def theirs(each: Battle) -> Text:
+            return leaders_text(view, each.opponent(view.me), each.territory)
+
         tie = Message("you win a tie") if battle.first == view.me else Message("they win a tie")
-        theirs = leaders_text(view, battle.opponent(view.me), battle.territory)
+        is_told = str(theirs(battle)) in [str(theirs(each)) for each in earlier]
         return sentences(
             Message("Plan your battle in {battle}; {tie}.", battle=describe(view, battle), tie=tie),
-            Message("Their leaders: {theirs}.", theirs=theirs),
+            "" if is_told else Message("Their leaders: {theirs}.", theirs=theirs(battle)),
             *battle_facts(stages.battle_view(view, battle)),
         )
 
     def _how_to_write(self, view: View, explained: bool) -> list[Text]:
         battles, found = stages.to_plan(view), list[Text]()
-        for part in {b.asked: None for b in battles if stages.will_see(view, b) and b.asked}:
+        foreseen = {b.asked: b for b in reversed(battles) if stages.will_see(view, b) and b.asked}
+        for part, battle in foreseen.items():
             seeing = Message(
-                'Give a plan for each {part} that prescience may show. Or write "ask first" to be '
-                "shown it before you plan, which costs everyone a wait.",
+                'Your plan may depend on their {part}. Or write "ask first" to see it before you '
+                "plan, which costs everyone a wait.",
                 part=PART_NAMES[part],
             )
-            found.append(seeing)
+            found.append(sentences(seeing, _sample_if(view, battle) if explained else ""))
         if battles[1:]:
             spoilt = Message(
-                "They are fought in that order. If one costs you a leader or card that a later "
-                'plan needs, you are asked again, unless that plan ends in "else plan ...".'
+                "If one costs you a leader or card that a later plan needs, you are asked again, "
+                'unless that plan ends in "else plan ...".'
             )
-            found.append(spoilt)
+            in_order = Message("They are fought in that order.")
+            found.append(sentences(in_order, spoilt if explained else ""))
         return found
 
     def choices(self, view: View) -> Choices:
@@ -203,6 +208,17 @@ class MakeAllPlans(MakePlan):
             )
             notes.append(missing)
         return list(dict.fromkeys([*notes, *_at_risk(view, every)]))
+
+
+def _sample_if(view: View, battle: Battle) -> Text:
+    """A plan that depends on prescience, unless the example has one."""
+    (usual,) = plans_by(view, MakePlan().default, [battle])
+    condition = cases(view, battle)[0].condition
+    if not (condition and isinstance(usual, Plan)):
+        return ""
+    other = replace(usual, dial=0 if usual.dial else 1)
+    order = If((Branch(condition, (other,)), Branch((), (usual,))))
+    return Message('One that depends on it looks like this: "{order}".', order=str(order))
 
 
 def _check_battle(view: View, planned: Planned) -> list[Text]:

@@ -14,8 +14,8 @@ from engine.decisions.shipping import (
     most_shipped,
     split_shipment,
 )
-from engine.decisions.spending import BuyCards, ReviveForces, income
-from engine.messages import Message, Text, listed, sentences
+from engine.decisions.spending import BuyCards, ReviveForces, sales
+from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.grammar import PART_NAMES
 from engine.orders.types import Ask, Buy, Fight, Order, Part, Pass, Play, Slot, Voice
@@ -31,7 +31,7 @@ def _example_view(view: View) -> View:
 
 def hopeful_view(view: View, sheet: Sheet) -> View:
     """The best that the movement could find. What is then lacking falls away."""
-    return stages.marching_view(view, sheet, income(view, view.rivals), pays=False)
+    return stages.marching_view(view, sheet, sales(view), pays=False)
 
 
 def _check_drawn(view: View, orders: Sequence[Order], sheet: Sheet) -> None:
@@ -49,16 +49,20 @@ class ReviveFirst(ReviveForces):
 
 class ShipLater(ShipForces):
     def question(self, view: View) -> Text:
-        sales = (
-            Message("The others' purchases may pay for more.") if income(view, view.rivals) else ""
-        )
-        return sentences(super().question(stages.marching_view(view, {})), sales)
+        more = Message("The others' purchases may pay for more.") if sales(view) else ""
+        marching = stages.marching_view(view, {})
+        if Slot.BUY not in view.slots:
+            return sentences(super().question(marching), more)
+        # The question on buying has given the spice.
+        has = Message("You have {forces} in reserve.", forces=forces(marching.mine.reserves))
+        return sentences(has, self.offer(marching), more)
 
     def explanation(self, view: View) -> Text:
-        return Message(
+        paying = Message(
             "Your spice pays for cards first, then for revival, and the shipment shrinks to what "
             'is left. For a card that you buy now, write "play Guild Bribe if drawn".'
         )
+        return sentences(super().explanation(view), paying)
 
     def choices(self, view: View) -> Choices:
         return super().choices(hopeful_view(view, {}))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.decisions.base import Choices, Decision, Sheet, check_held
 from engine.decisions.shipping import ShipForces, landings, places_of
 from engine.effects import Effect
-from engine.messages import Message, Text, forces
+from engine.messages import Message, Text, forces, sentences
 from engine.orders.errors import Illegal
 from engine.orders.types import Move, Order, Play, Slot, Spot
 from engine.traits import Terrain
@@ -192,7 +192,13 @@ class MoveForces(Decision):
         return Message("You may make one move of up to {steps} territories.", steps=steps)
 
     def explanation(self, view: View) -> Text:
-        return Message("It starts from one territory, and may take forces that have just arrived.")
+        return sentences(
+            Message("It starts from one territory, and may take forces that have just arrived."),
+            Message(
+                "A force that ends the round on spice collects {amount}.",
+                amount=view.pack.rules.spice_per_force,
+            ),
+        )
 
     def choices(self, view: View) -> Choices:
         board, storm, steps = view.board, view.public.storm, view.pack.rules.move_range

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.decisions.base import Choices, Decision, Sheet
-from engine.messages import Message, Text, listed
+from engine.messages import Message, Text, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.types import Keep, Order, Slot, Storm
 from engine.traits import Trait
@@ -61,12 +61,13 @@ class SteerStorm(Decision):
     title, nothing = Message("Storm"), None
 
     def question(self, view: View) -> Text:
-        return Message(
+        rolled = Message(
             "You rolled the storm face. Move the storm 0 to {most} sectors on from sector "
             "{sector}.",
             most=view.pack.longest_storm,
             sector=view.public.storm,
         )
+        return sentences(rolled, _in_the_path(view))
 
     def explanation(self, view: View) -> Text:
         return Message(
@@ -94,6 +95,26 @@ class SteerStorm(Decision):
                 Storm(most),
             )
         return []
+
+
+def _in_the_path(view: View) -> Text:
+    """This seat's stacks that a storm could take, each with the lengths that would."""
+    if view.has(Trait.SURVIVES_STORM):
+        return ""
+    board, storm, held = view.board, view.public.storm, view.mine.forces
+    stacks = [
+        Message(
+            "{count} in {place} (on {steps} or more)", count=held[place], place=place, steps=steps
+        )
+        if steps
+        else Message("{count} in {place} (on 0)", count=held[place], place=place)
+        for steps in range(view.pack.longest_storm + 1)
+        for place in board.sand_in(board.swept(storm, steps)[-1])
+        if place in held
+    ]
+    if not stacks:
+        return Message("It can take none of your forces.")
+    return Message("It would take your {stacks:and}.", stacks=stacks)
 
 
 def storm_toll(view: View, faction: str, sectors: int) -> int:

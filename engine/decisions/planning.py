@@ -91,7 +91,7 @@ def leaders_text(view: View, faction: str, territory: str) -> Text:
 
 
 def battle_facts(view: View) -> list[Text]:
-    """What the Voice and prescience mean for the plan that is asked."""
+    """What the Voice, prescience and other factions there mean for the plan that is asked."""
     battle, parts = battle_of(view), list[Text]()
     name = view.setting.name(battle.opponent(view.me))
     for side, (use, kind) in battle.voiced.items():
@@ -132,6 +132,15 @@ def battle_facts(view: View) -> list[Text]:
                 seen=seen,
             )
         )
+    parts += (
+        Message(
+            "The {faction} also wait to fight there, with {forces}.",
+            faction=view.setting.name(third),
+            forces=forces(count),
+        )
+        for third in view.rivals
+        if third not in battle.sides and (count := view.forces_on(third, battle.ground))
+    )
     return parts
 
 
@@ -156,8 +165,9 @@ class MakePlan(Decision):
 
     def explanation(self, view: View) -> Text:
         return Message(
-            "The higher of dial plus living leader wins. The winner loses the forces dialed, and "
-            "the loser all. A weapon kills a leader who lacks the defense of its kind."
+            "The dial is how many of your forces you spend: they die even if you win. The higher "
+            "of dial plus living leader wins, and the loser loses every force there. A weapon "
+            "kills a leader who lacks the defense of its kind."
         )
 
     def choices(self, view: View) -> Choices:

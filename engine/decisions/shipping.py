@@ -194,35 +194,44 @@ class ShipForces(Decision):
         return [place for place in clear if territory_of[place] not in closed] if closed else clear
 
     def question(self, view: View) -> Text:
-        price, sink = view.pack.prices.shipping, view.board.sink
-        shipped, deployed = forces(most_shipped(view)), forces(most_deployed(view))
-        if not view.has(Trait.DEPLOYS):
-            may = Message(
-                "You may ship up to {shipped} to one territory, at {price} spice each.",
-                shipped=shipped,
-                price=price,
-            )
-        elif not view.has(Trait.SHIPS):
-            may = Message(
-                "You may deploy up to {deployed} to the {place}, free.",
-                deployed=deployed,
-                place=sink,
-            )
-        else:
-            may = Message(
-                "You may ship up to {shipped} to one territory, at {price} spice each, or "
-                "deploy up to {deployed} to the {place}, free.",
-                shipped=shipped,
-                price=price,
-                deployed=deployed,
-                place=sink,
-            )
         has = Message(
             "You have {spice} spice and {forces} in reserve.",
             spice=view.mine.spice,
             forces=forces(view.mine.reserves),
         )
-        return sentences(has, may)
+        return sentences(has, self.offer(view))
+
+    @staticmethod
+    def offer(view: View) -> Text:
+        price, sink = view.pack.prices.shipping, view.board.sink
+        shipped, deployed = forces(most_shipped(view)), forces(most_deployed(view))
+        if not view.has(Trait.DEPLOYS):
+            return Message(
+                "You may ship up to {shipped} to one territory, at {price} spice each.",
+                shipped=shipped,
+                price=price,
+            )
+        if not view.has(Trait.SHIPS):
+            return Message(
+                "You may deploy up to {deployed} to the {place}, free.",
+                deployed=deployed,
+                place=sink,
+            )
+        return Message(
+            "You may ship up to {shipped} to one territory, at {price} spice each, or "
+            "deploy up to {deployed} to the {place}, free.",
+            shipped=shipped,
+            price=price,
+            deployed=deployed,
+            place=sink,
+        )
+
+    def explanation(self, view: View) -> Text:
+        if not view.has(Trait.SHIPS):
+            return ""
+        closed = Message("A territory that two rivals hold is closed to shipping.")
+        fallback = Message('In case they get there before you, "else" gives a second choice.')
+        return sentences(closed, fallback if view.setting.pace.simultaneous else "")
 
     def choices(self, view: View) -> Choices:
         cards = view.pack.market_cards

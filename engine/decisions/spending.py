@@ -26,6 +26,11 @@ def income(view: View, buyers: Sequence[str]) -> int:
     return cards * view.pack.prices.market_card
 
 
+def sales(view: View) -> int:
+    """The most that rivals' purchases may yet pay this seat: nothing, unless it sells the cards."""
+    return income(view, view.rivals) if view.me == view.setting.card_seller else 0
+
+
 def most_cards(view: View) -> int:
     spice, order = view.mine.spice, view.public.turn_order
     if view.me == view.setting.card_seller:
@@ -34,8 +39,7 @@ def most_cards(view: View) -> int:
 
 
 def revival_purse(view: View) -> int:
-    sells = view.me == view.setting.card_seller
-    return view.mine.spice + (income(view, view.rivals) if sells else 0)
+    return view.mine.spice + sales(view)
 
 
 def revival_items(orders: Sequence[Order]) -> list[int | str]:
@@ -78,16 +82,17 @@ class BuyCards(Decision):
     title, nothing = Message("Buy"), Message("buy no cards")
 
     def question(self, view: View) -> Text:
-        seller = view.setting.card_seller
-        payee = view.setting.name(seller) if seller and seller != view.me else Message("bank")
         return Message(
-            "Buy up to {cards}, unseen, at {price} spice each, paid to the {payee}. You "
-            "have {spice} spice.",
+            "You have {spice} spice. Buy up to {cards}, at {price} spice each.",
             cards=market_cards(most_cards(view)),
             price=view.pack.prices.market_card,
-            payee=payee,
             spice=view.mine.spice,
         )
+
+    def explanation(self, view: View) -> Text:
+        seller = view.setting.card_seller
+        payee = view.setting.name(seller) if seller and seller != view.me else Message("bank")
+        return Message("You buy them unseen, and pay the {payee}.", payee=payee)
 
     def choices(self, view: View) -> Choices:
         return {"most": most_cards(view), "price": view.pack.prices.market_card}

@@ -10,6 +10,7 @@ from engine.decisions.cards import describe
 from engine.decisions.planning import battle_of
 from engine.decisions.shipping import closed_territories
 from engine.decisions.spending import market_cards
+from engine.effects import timing_of
 from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.types import Order, Pass, Slot
 from engine.report.news import against, the_faction, troops
@@ -147,7 +148,7 @@ def defaults(view: View, sheet: Sheet | None = None) -> Text:
         f'"{order_sets.text_of(each)}"' for each in whole.values() if not isinstance(each[0], Pass)
     ]
     if given:
-        said.append(Message("are taken to have ordered {orders:and}", orders=given))
+        said.append(Message("order {orders:and}", orders=given))
     return listed(said)
 
 
@@ -287,13 +288,24 @@ def within_reach(view: View) -> list[Text]:
         lines.append(Message("From {place} ({forces}): {places:semicolon}.", **values))
     if view.has(Trait.SHIPS) and Slot.SHIP in view.slots:
         storm = Message("sector {sector} (the storm)", sector=public.storm)
-        barred = [storm, *sorted(closed_territories(view))]
+        closed = sorted(closed_territories(view))
+        barred = [storm, *(Message("{place} (two rivals)", place=place) for place in closed)]
         lines.append(Message("You can ship anywhere but {places:and}.", places=barred))
     return lines
 
 
-def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text]]]:
-    """The player's cards, traitors and leaders, as headings with their lines."""
+def _bears_on(view: View, card: str) -> bool:
+    """Whether what a market card does matters to the open decision."""
+    phase = timing_of(view.pack.market_cards[card]).phase
+    now = Phase.REVIVAL if view.public.phase is Phase.GAIN_CARDS else view.public.phase
+    return Slot.MOVE in view.slots or phase in (now, view.public.phase)
+
+
+def secrets(view: View, in_full: bool = True) -> list[tuple[Text, list[Text]]]:
+    """The player's cards and traitors, as headings with their lines.
+
+    `in_full` adds the leaders, and describes even the market cards that are of no use now.
+    """
     held, pack = view.secrets, view.pack
     leaders = view.setting.factions[view.me].leaders
     living = (
@@ -309,13 +321,15 @@ def secrets(view: View, with_leaders: bool = True) -> list[tuple[Text, list[Text
     battle = [with_kind(pack, name) for name in held.battle_cards]
     market: list[Text] = [
         Message("{card:both} ({kind})", card=name, kind=describe(pack.market_cards[name]))
+        if in_full or _bears_on(view, name)
+        else name
         for name in held.market_cards
     ]
     sections: list[tuple[Text, list[Text]]] = [
         (Message("Battle cards"), battle),
         (Message("Market cards"), market),
         (Message("Traitors"), [listed(traitors, "comma")] if traitors else []),
-        (Message("Leaders"), [listed(living)] * with_leaders),
+        (Message("Leaders"), [listed(living)] * in_full),
     ]
     for key, cards in held.hands_seen.items():
         heading = Message("Seen this round in the {faction} hand", faction=view.setting.name(key))

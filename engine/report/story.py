@@ -1,4 +1,4 @@
-"""Tell a run of events briefly, as paragraphs, with a block for each battle."""
+"""Tell a run of events briefly: a line for each faction's turn, and a block for each battle."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.events import Event, Kind
 from engine.messages import Message, Text, forces, listed, sentences
-from engine.report.news import plan_parts, sentence
+from engine.report.news import plan_parts, sentence, the_faction
 from engine.setting import Setting
 
 _OF_A_BATTLE = {
@@ -19,10 +19,12 @@ _OF_A_BATTLE = {
 }
 # The prompt's question, or the battle's own block, says what these would.
 _SAID_ELSEWHERE = {Kind.BATTLE_BEGAN, Kind.ASKED, Kind.FORESAW}
+_DEEDS = {Kind.BOUGHT, Kind.REVIVED, Kind.PLAYED, Kind.SHIPPED, Kind.DEPLOYED, Kind.MOVED}
+_OF_A_TURN = {*_DEEDS, Kind.CARDS_DRAWN, Kind.HAND_SEEN, Kind.ORDER_FAILED}
 
 
 class Passage(NamedTuple):
-    """Sentences that run on, or with a `title`, a battle's block of separate lines."""
+    """Lines of news, or with a `title`, a battle's block."""
 
     lines: list[Text]
     title: Text | None = None
@@ -30,7 +32,7 @@ class Passage(NamedTuple):
 
 def story(setting: Setting, events: Iterable[Event], reader: str | None) -> list[Passage]:
     """What the faction `reader` may know of the events; with None, what is public."""
-    told = [e for e in events if e.seen_by(reader) and not _goes_without_saying(setting, e)]
+    told = [e for e in events if e.seen_by(reader) and not _is_left_out(setting, e, reader)]
     return [
         _battle(setting, run, reader)
         if run[0].kind is Kind.PLAN_SHOWN
@@ -39,7 +41,9 @@ def story(setting: Setting, events: Iterable[Event], reader: str | None) -> list
     ]
 
 
-def _goes_without_saying(setting: Setting, event: Event) -> bool:
+def _is_left_out(setting: Setting, event: Event, reader: str | None) -> bool:
+    if event.kind is Kind.VOICED:  # a player's news has only the Voice that binds them
+        return reader not in (None, event.facts["opponent"])
     if event.kind is Kind.CARDS_DRAWN:  # the hand is listed anyway
         return event.facts["cards"][0] in setting.pack.battle_cards
     return event.kind in _SAID_ELSEWHERE
@@ -70,18 +74,72 @@ def _name(setting: Setting, faction: str, reader: str | None) -> Text:
 
 
 def _sentences(setting: Setting, events: Sequence[Event], reader: str | None) -> Iterator[Text]:
-    for kind, run in groupby(events, lambda event: event.kind):
-        if kind is not Kind.COLLECTED:
+    for kind, group in groupby(events, lambda e: None if e.kind in _OF_A_TURN else e.kind):
+        run = list(group)
+        if kind is None:
+            yield from _turns(setting, run, reader)
+        elif kind is Kind.COLLECTED:
+            yield _collected(setting, run, reader)
+        elif kind is Kind.SPICE_BLEW and run[1:]:
+            piles = [
+                Message("{spice} in {place}", spice=e.facts["amount"], place=e.facts["place"])
+                for e in run
+            ]
+            yield Message("Spice blew: {piles:comma}.", piles=piles)
+        else:
             yield from (sentence(setting, event, reader) for event in run)
-            continue
-        taken: dict[str, int] = {}
-        for facts in (event.facts for event in run):
-            taken[facts["faction"]] = taken.get(facts["faction"], 0) + facts["amount"]
-        shares = [
-            Message("{who} {amount}", who=_name(setting, faction, reader), amount=amount)
-            for faction, amount in taken.items()
-        ]
-        yield Message("Spice collected: {shares:comma}.", shares=shares)
+
+
+def _turns(setting: Setting, events: Sequence[Event], reader: str | None) -> Iterator[Text]:
+    """A sentence for each faction, in the order in which they finished; then the reader's own."""
+    done: dict[str, list[Text]] = {}
+    for event in (each for each in events if each.kind in _DEEDS):
+        faction = event.facts["faction"]
+        done[faction] = [*done.pop(faction, ()), _deed(setting, event, reader)]
+    for faction, deeds in done.items():
+        yield Message("{who:cap} {deeds:and}.", who=_the(setting, faction, reader), deeds=deeds)
+    yield from (sentence(setting, each, reader) for each in events if each.kind not in _DEEDS)
+
+
+def _the(setting: Setting, faction: str, reader: str | None) -> Text:
+    return Message("you") if faction == reader else the_faction(setting, faction)
+
+
+def _deed(setting: Setting, event: Event, reader: str | None) -> Message:
+    """An event as a verb phrase, without its price."""
+    facts = event.facts
+    match event.kind:
+        case Kind.BOUGHT:
+            return Message("bought {count} card", "bought {count} cards", count=facts["count"])
+        case Kind.REVIVED:
+            back = [forces(facts["count"])] * bool(facts["count"]) + facts["leaders"]
+            return Message("revived {revived}", revived=listed(back))
+        case Kind.PLAYED if facts["on"] in setting.factions:
+            target = _the(setting, facts["on"], reader)
+            return Message("played {card} on {target}", card=facts["card"], target=target)
+        case Kind.PLAYED:
+            return Message("played {card}", card=facts["card"])
+        case Kind.SHIPPED:
+            return Message("shipped {count} to {to}", count=facts["count"], to=facts["to"])
+        case Kind.DEPLOYED:
+            return Message("deployed {count}", count=facts["count"])
+    return Message(
+        "moved {count} from {places} to {to}",
+        count=sum(facts["taken"].values()),
+        places=listed(sorted(facts["taken"])),
+        to=facts["to"],
+    )
+
+
+def _collected(setting: Setting, events: Sequence[Event], reader: str | None) -> Message:
+    taken: dict[str, int] = {}
+    for facts in (event.facts for event in events):
+        taken[facts["faction"]] = taken.get(facts["faction"], 0) + facts["amount"]
+    shares = [
+        Message("{who} {amount}", who=_name(setting, faction, reader), amount=amount)
+        for faction, amount in taken.items()
+    ]
+    return Message("Spice collected: {shares:comma}.", shares=shares)
 
 
 def _battle(setting: Setting, events: Sequence[Event], reader: str | None) -> Passage:

@@ -15,7 +15,6 @@ from engine.orders.types import Slot
 from engine.report import briefing
 from engine.report.news import the_faction
 from engine.report.score import score_text, warning
-from engine.state import Phase
 from engine.view import View
 from pbem.clock import due_text, time_text
 from pbem.games import history, invitations, ratings, results, seats
@@ -29,6 +28,7 @@ from pbem.timing import absences, deadlines
 # A prompt or a reminder is about one wait, and is dropped if that has passed. News and
 # status are about whatever is open when they are sent.
 KINDS = ("prompt", "reminder", "news", "status")
+_ON_THE_BOARD = {Slot.STORM, Slot.SHIP, Slot.MOVE}
 
 
 @dataclass(frozen=True)
@@ -101,14 +101,14 @@ def invitation_context(match: Match, invitation: Invitation) -> dict[str, Any]:
 
 def position(view: View, is_full: bool, is_asked: bool, known: Collection[str]) -> dict[str, Any]:
     """Unless `is_full`, only the parts that bear on what is asked."""
-    shows_board = is_full or (is_asked and view.public.phase is not Phase.BATTLE)
+    shows_board = is_full or (is_asked and not _ON_THE_BOARD.isdisjoint(view.slots))
     return {
         "me": view.me,
         "score": score_text(view),
         "warning": warning(view),
         "conditions": briefing.conditions(view) if shows_board else None,
         "standings": briefing.standings(view),
-        "secrets": briefing.secrets(view, with_leaders=is_full) if is_full or is_asked else None,
+        "secrets": briefing.secrets(view, in_full=is_full) if is_full or is_asked else None,
         "questions": briefing.questions(view, known),
         "reach": briefing.within_reach(view) if is_asked else None,
     }

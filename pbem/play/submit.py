@@ -1,8 +1,10 @@
 """Take what a player has typed, whether it came by mail, by the site or by the API."""
 
+from typing import Any
+
 from engine import OrderError
 from engine.card_names import with_kind
-from engine.decisions import order_sets
+from engine.decisions import order_sets, plan_sets, stages
 from engine.interpret import Interpretation, Orders, Question, Talk, interpret
 from engine.messages import Message, Text, sentences
 from engine.orders.types import Plan, Slot
@@ -96,7 +98,7 @@ def _take(
         taken = orders.take(match, tenure, found.reading, stamp, afresh)
         receipt.result, receipt.notes = Result.TAKEN if taken.now else Result.KEPT, taken.notes
         receipt.interpreted, request = found.interpreted, match.request(tenure.seat)
-        receipt.notes += _cards_of_plans(match, found)
+        receipt.notes += _cards_of_plans(match, tenure, found)
         if request and taken.now and (found.interpreted or found.talk_is_close):
             orders.allow_correction(match, request)
     elif typed.has(table.CANCEL) or typed.has(table.UNDO):
@@ -105,15 +107,25 @@ def _take(
     receipt.talk = found.reading.talk if isinstance(found, Orders) else found.lines
 
 
-def _cards_of_plans(match: Match, found: Orders) -> list[Text]:
+def _cards_of_plans(match: Match, tenure: Tenure, found: Orders) -> list[Text]:
     """Say what each card is. One that was meant and missed is easy to overlook, so say that too."""
+
+    def cards(plan: Plan) -> dict[str, Any]:
+        pack = match.pack
+        return {
+            "weapon": with_kind(pack, plan.weapon) if plan.weapon else Message("no weapon"),
+            "defense": with_kind(pack, plan.defense) if plan.defense else Message("no defense"),
+        }
+
+    if not (plans := [plan for plan in found.reading.orders if isinstance(plan, Plan)]):
+        return []
+    view, request = match.view(tenure.seat), match.request(tenure.seat)
+    if not (request and stages.is_all_plans(view) and stages.to_plan(view)[1:]):
+        return [Message("You play {weapon} and {defense}.", **cards(plan)) for plan in plans]
+    sealed = orders.sealed_sheet(match, request).get(Slot.PLAN, ())
     return [
-        Message(
-            "You play {weapon} and {defense}.",
-            weapon=with_kind(match.pack, plan.weapon) if plan.weapon else Message("no weapon"),
-            defense=with_kind(match.pack, plan.defense) if plan.defense else Message("no defense"),
-        )
-        for plan in found.reading.orders
+        Message("In {place} you play {weapon} and {defense}.", place=at.territory, **cards(plan))
+        for at, (plan, *_) in plan_sets.by_battle(view, sealed)
         if isinstance(plan, Plan)
     ]
 

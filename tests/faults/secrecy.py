@@ -7,13 +7,13 @@ from engine.report.news import news, sentence
 from tests.faults.evidence import flat
 
 
-def _secrets_text(view, with_leaders=True):
-    sections = briefing.secrets(view, with_leaders)
+def _secrets_text(view, in_full=True):
+    sections = briefing.secrets(view, in_full)
     return flat(" ".join(f"{title}: {'; '.join(map(str, lines))}" for title, lines in sections))
 
 
 def shows_own_secrets(mail, view):
-    ends = "HOW TO PLAY|TERMS|AT THE TABLE|THE TRAITORS|-{40}"
+    ends = "WHAT TO DECIDE|THE BOARD|HOW TO PLAY|TERMS|AT THE TABLE|THE TRAITORS|-{40}"
     shown = re.search(rf"YOUR SECRETS (.*?) ?({ends})", mail.text)
     return bool(shown) and shown[1] in (_secrets_text(view), _secrets_text(view, False))
 

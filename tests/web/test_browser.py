@@ -58,9 +58,14 @@ def pick(page, name, dice):
         settled(page)
 
 
-def test_a_whole_game_through_the_forms(phone, live_club):
+@pytest.mark.parametrize(
+    ("pace", "tasks"),
+    [("postal", ("traitor", "ship", "prescience", "plan")), ("express", ("traitor", "plan"))],
+    ids=["postal", "express"],
+)
+def test_a_whole_game_through_the_forms(phone, live_club, pace, tasks):
     page, dice, asked = phone(), Random(1), []
-    live_club.invite({"atreides": ANN, "harkonnen": "steady", "imperium": "steady"})
+    live_club.invite({"atreides": ANN, "harkonnen": "steady", "imperium": "steady"}, pace)
     sign_in(page, live_club, ANN)
     press(page, "Accept")
     while page.locator("#send").count():
@@ -78,9 +83,7 @@ def test_a_whole_game_through_the_forms(phone, live_club):
     with live_club.match() as match:
         assert match.game.winners
     expect(page.get_by_role("link", name="Replay it with all secrets")).to_be_visible()
-    assert all(
-        any(task in each for each in asked) for task in ("traitor", "ship", "prescience", "plan")
-    )
+    assert all(any(task in each for each in asked) for task in tasks)
 
 
 @pytest.mark.parametrize("script", [False, True], ids=["JavaScript off", "JavaScript on"])

@@ -7,7 +7,7 @@ from engine.decisions import conditionals, plan_sets, stages
 from engine.decisions.before_battle import describe
 from engine.decisions.express_plans import Case, cases, joined
 from engine.decisions.planning import MakePlan
-from engine.decisions.spending import income
+from engine.decisions.spending import sales
 from engine.effects import timing_of
 from engine.messages import Message, Text
 from engine.orders.grammar import PART_NAMES
@@ -42,7 +42,7 @@ def turn(draft: Draft, ask: Callable[[Draft], None]) -> None:
     ask(draft)
     spent = dict(draft.sheet)
     hoped = _cards_hoped_for(draft)
-    draft.view = stages.marching_view(view, spent, income(view, view.rivals), drawn=hoped)
+    draft.view = stages.marching_view(view, spent, sales(view), drawn=hoped)
     draft.standing = {slot: _marked(orders, ()) for slot, orders in standing.items()}
     draft.sheet.pop(Slot.CARDS, None)
     ask(draft)
