@@ -62,7 +62,7 @@ class ShipLater(ShipForces):
             "Your spice pays for cards first, then for revival, and the shipment shrinks to what "
             'is left. For a card that you buy now, write "play Guild Bribe if drawn".'
         )
-        return sentences(super().explanation(view), paying)
+        return sentences(paying, super().explanation(view))
 
     def choices(self, view: View) -> Choices:
         return super().choices(hopeful_view(view, {}))

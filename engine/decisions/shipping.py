@@ -227,11 +227,14 @@ class ShipForces(Decision):
         )
 
     def explanation(self, view: View) -> Text:
-        if not view.has(Trait.SHIPS):
-            return ""
         closed = Message("A territory that two rivals hold is closed to shipping.")
-        fallback = Message('In case they get there before you, "else" gives a second choice.')
-        return sentences(closed, fallback if view.setting.pace.simultaneous else "")
+        return closed if view.has(Trait.SHIPS) else ""
+
+    def paragraphs(self, view: View, explained: bool = True) -> list[Text]:
+        """With a word on `else`, which a form does not need."""
+        fallback = Message('If rivals close a territory before you ship, "else" names another.')
+        may_need = explained and view.has(Trait.SHIPS) and view.setting.pace.simultaneous
+        return [sentences(self.asking(view, explained), fallback if may_need else "")]
 
     def choices(self, view: View) -> Choices:
         cards = view.pack.market_cards

@@ -33,7 +33,7 @@ def crowd():
     )
 
 
-@pytest.mark.parametrize("words", ['"else" gives', "two rivals hold", "on spice collects 2"])
+@pytest.mark.parametrize("words", ['"else" names', "two rivals hold", "on spice collects 2"])
 def test_how_to_text_fades(turn, words):
     assert words in asked(turn, "atreides")
     assert words not in asked(turn, "atreides", ("ship", "move"))

@@ -84,9 +84,10 @@ class Draft:
         self.marks = Marks()
         self.missing: list[Text] = []
 
-    def begin(self, slot: Slot) -> None:
+    def begin(self, slot: Slot, explained: bool = True) -> None:
         decision = decisions_for(self.view)[slot]
-        self.sections.append(Section(decision.title, decision.asking(self.view), decision.rule))
+        question = decision.asking(self.view, explained)
+        self.sections.append(Section(decision.title, question, decision.rule))
 
     def fold(self, title: Text) -> None:
         self.sections.append(Section(title, folded=True))

@@ -107,7 +107,7 @@ def plans(draft: Draft) -> None:
     view, orders = draft.view, list[Order]()
     for number, (battle, stood) in enumerate(plan_sets.by_battle(view, draft.standing[Slot.PLAN])):
         draft.view, draft.prefix = stages.battle_view(view, battle), f"b{number}_"
-        draft.begin(Slot.PLAN)
+        draft.begin(Slot.PLAN, explained=not number)
         draft.sections[-1].title = describe(view, battle)
         if stages.will_see(view, battle):
             group = _foreseeing(draft, battle, stood)
@@ -121,7 +121,12 @@ def _plan(draft: Draft, stood: Sequence[Order]) -> list[Order]:
     """The fields of one plan for `draft.view`, set to `stood` if that is a plan."""
     is_plan = isinstance(stood[0], Plan)
     draft.standing = {Slot.PLAN: stood if is_plan else MakePlan().default(draft.view)}
-    return battle_fields.plan(draft)
+    given = draft.given
+    if given and f"{draft.prefix}dial" not in given:  # a tick has just brought these fields up
+        draft.given = None
+    orders = battle_fields.plan(draft)
+    draft.given = given
+    return orders
 
 
 def _with_fallback(draft: Draft, stood: Sequence[Order], may_be_spoilt: bool) -> list[Order]:
@@ -150,16 +155,19 @@ def _foreseeing(draft: Draft, battle: Battle, stood: Sequence[Order]) -> list[Or
     label = Message("Show me first, and ask for my plan then. This costs everyone a wait.")
     if draft.tick("first", label, isinstance(stood[0], ShowFirst)):
         return [ShowFirst()]
-    branches = []
-    for number, case in enumerate(cases(view, battle)):
-        draft.view, draft.prefix = (
-            stages.seeing_view(view, battle, case.seen),
-            f"{prefix}c{number}_",
-        )
+    *named, other = cases(view, battle)
+    draft.view = stages.seeing_view(view, battle, other.seen)
+    stood_usually = _stood_for(draft.view, stood)
+    usual, branches = tuple(_plan(draft, stood_usually)), []
+    for number, case in enumerate(named):
+        draft.view = stages.seeing_view(view, battle, case.seen)
+        draft.prefix, stood_then = f"{prefix}c{number}_", _stood_for(draft.view, stood)
         draft.fold(_title(case, battle))
-        branches.append(Branch(case.condition, tuple(_plan(draft, _stood_for(draft.view, stood)))))
-        draft.sections[-1].summary = "; ".join(map(str, branches[-1].orders))
-    return joined(branches)
+        orders, differs = usual, [*stood_then] != [*stood_usually]
+        if draft.tick("own", Message("Use another plan then"), differs):
+            orders = tuple(_plan(draft, stood_then if differs else usual))
+        branches.append(Branch(case.condition, orders))
+    return joined([*branches, Branch((), usual)])
 
 
 def _stood_for(seeing: View, stood: Sequence[Order]) -> Sequence[Order]:
@@ -173,8 +181,6 @@ def _stood_for(seeing: View, stood: Sequence[Order]) -> Sequence[Order]:
 
 def _title(case: Case, battle: Battle) -> Message:
     part = PART_NAMES[battle.asked or ""]
-    if not case.condition:
-        return Message("In any other case")
     fact = case.condition[0].fact
     if fact.sight is Sight.DIAL:
         return Message("If their dial is {least} or more", least=fact.least)
