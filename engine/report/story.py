@@ -91,18 +91,14 @@ def _sentences(setting: Setting, events: Sequence[Event], reader: str | None) ->
 
 
 def _turns(setting: Setting, events: Sequence[Event], reader: str | None) -> Iterator[Text]:
-    """A sentence for each faction, in the order in which they finished; then the reader's own."""
+    """A line for each faction, in the order in which they finished; then the reader's own."""
     done: dict[str, list[Text]] = {}
     for event in (each for each in events if each.kind in _DEEDS):
         faction = event.facts["faction"]
         done[faction] = [*done.pop(faction, ()), _deed(setting, event, reader)]
     for faction, deeds in done.items():
-        yield Message("{who:cap} {deeds:and}.", who=_the(setting, faction, reader), deeds=deeds)
+        yield Message("{who:cap}: {parts:comma}.", who=_name(setting, faction, reader), parts=deeds)
     yield from (sentence(setting, each, reader) for each in events if each.kind not in _DEEDS)
-
-
-def _the(setting: Setting, faction: str, reader: str | None) -> Text:
-    return Message("you") if faction == reader else the_faction(setting, faction)
 
 
 def _deed(setting: Setting, event: Event, reader: str | None) -> Message:
@@ -115,7 +111,7 @@ def _deed(setting: Setting, event: Event, reader: str | None) -> Message:
             back = [forces(facts["count"])] * bool(facts["count"]) + facts["leaders"]
             return Message("revived {revived}", revived=listed(back))
         case Kind.PLAYED if facts["on"] in setting.factions:
-            target = _the(setting, facts["on"], reader)
+            target = Message("you") if facts["on"] == reader else the_faction(setting, facts["on"])
             return Message("played {card} on {target}", card=facts["card"], target=target)
         case Kind.PLAYED:
             return Message("played {card}", card=facts["card"])

@@ -71,6 +71,6 @@ def test_the_news_has_one_line_for_a_factions_turn(turn):
     texts = {"atreides": "buy 1; revive 2; ship 3 to Carthag", "imperium": "ship 1 to Arrakeen"}
     events = turn.resolve({key: orders_in(turn, key, text) for key, text in texts.items()}).events
     assert list(map(str, story(turn.setting, events, "imperium")[0].lines[:2])) == [
-        "The Atreides bought 1 card, revived 2 forces and shipped 3 to Carthag.",
-        "You shipped 1 to Arrakeen.",
+        "Atreides: bought 1 card, revived 2 forces, shipped 3 to Carthag.",
+        "You: shipped 1 to Arrakeen.",
     ]

@@ -55,11 +55,14 @@ def test_a_game_with_a_hint_the_api_and_orders_ahead_verifies(club, tmp_path):
     club.play_until(None)
     with club.match() as match:
         (tmp_path / "record.json").write_text(export.record_of(match, True).model_dump_json())
-    assert "won by" in CliRunner().invoke(cli, ["verify", str(tmp_path / "record.json")]).output
+    assert (
+        "won by"
+        in CliRunner().invoke(cli, ["game", "verify", str(tmp_path / "record.json")]).output
+    )
 
 
 def test_a_league_plays_at_express_pace(club):
-    leagues.found(club, 4, "--pace", "express")
-    leagues.done(club, "start", 1)
+    leagues.found(club, 4, "pace=express")
+    leagues.done(club, "next", 1)
     assert len(club.column(select(Game.id))) == 1
     assert "pick a traitor, buy, ship and move" in club.prompt(ANN).text

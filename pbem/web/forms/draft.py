@@ -40,10 +40,7 @@ class Field(NamedTuple):
 
 @dataclass
 class Section:
-    """A `folded` one is for what few players need. A `remark` says why it has no fields.
-
-    A folded one with a `summary` shows that in place of its fields, until it is opened.
-    """
+    """A `folded` one is for what few players need. A `remark` says why it has no fields."""
 
     title: Text
     question: Text = ""
@@ -52,7 +49,6 @@ class Section:
     fields: list[Field] = field(default_factory=list)
     tally: Text = ""
     remark: Text = ""
-    summary: str = ""
     warnings: list[Text] = field(default_factory=list)
 
 

@@ -161,7 +161,7 @@ def test_every_mail_about_a_wait_has_its_token_and_the_subject_names_game_and_fa
 def test_a_reply_to_a_closed_wait_is_not_applied_but_its_commands_work(game):
     answer = game.reply(ANN, f"{SHIP}\ntime zone Tokyo", game.inbox(ANN)[2])
     assert game.sealed() == {}
-    for words in ("No order was taken", "You bought 1", "Round 1: ship and move", "03:01 JST"):
+    for words in ("No order was taken", "You: bought 1", "Round 1: ship and move", "03:01 JST"):
         assert words in flat(answer)
     game.reply(ANN, SHIP, answer)
     assert game.sealed() == {"ship": SHIP}

@@ -18,7 +18,7 @@ msgstr "Festung"
 msgid "Leaders"
 msgstr "Anführer"
 
-msgid "The map. The board is also described below."
+msgid "The map. Reply \\"status\\" for the board in words."
 msgstr "Die \\"Karte\\"."
 """
 
