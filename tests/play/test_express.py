@@ -1,10 +1,8 @@
 """Express pace through each of the service's doors."""
 
 from click.testing import CliRunner
-from sqlalchemy import select
 
 from pbem.games import export
-from pbem.store.models import Game
 from tests.campaigns import leagues
 from tests.club import ANN, BOB, flat
 from tests.web.visitors import Visitor, api_token
@@ -64,5 +62,6 @@ def test_a_game_with_a_hint_the_api_and_orders_ahead_verifies(club, tmp_path):
 def test_a_league_plays_at_express_pace(club):
     leagues.found(club, 4, "pace=express")
     leagues.done(club, "next", 1)
-    assert len(club.column(select(Game.id))) == 1
-    assert "pick a traitor, buy, ship and move" in club.prompt(ANN).text
+    for who in map(leagues.address, leagues.NAMES[:4]):
+        club.reply(who, "accept", next(m for m in club.inbox(who) if "is express" in flat(m)))
+    assert club.prompt(ANN).text.partition("\n")[0].endswith("and move.")
