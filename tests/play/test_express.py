@@ -62,6 +62,6 @@ def test_a_game_with_a_hint_the_api_and_orders_ahead_verifies(club, tmp_path):
 def test_a_league_plays_at_express_pace(club):
     leagues.found(club, 4, "pace=express")
     leagues.done(club, "next", 1)
-    for who in map(leagues.address, leagues.NAMES[:4]):
-        club.reply(who, "accept", next(m for m in club.inbox(who) if "is express" in flat(m)))
-    assert club.prompt(ANN).text.partition("\n")[0].endswith("and move.")
+    club.game_id = 1
+    with club.match() as match:
+        assert match.wait and match.setting.pace.express
