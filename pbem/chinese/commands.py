@@ -78,7 +78,7 @@ _ROWS = (
     ("加入候補", "substitute on"),
     (rf"取消{_GAP}(?P<slots>{_CANCELLED})", "cancel {slots}"),
     (rf"取消{_GAP}(?P<order>每次.{{1,40}})", "cancel {order}"),
-    ("復原|撤銷|還原", "undo"),
+    ("復原|撤銷|還原|當我沒說|剛剛的不算|剛才的不算", "undo"),
     ("近況|戰況|新聞", "news"),
     ("我回來了", "I'm back"),
     ("等待", "wait"),

@@ -27,7 +27,8 @@ _SAME = re.compile(
 _AGAIN = re.compile(
     r"^\W*(?:(?:ok|just|do|go|the|with)\W+)*(?:same(?: (?:thing|plan|orders?|again))+|ditto|repeat"
     r"|same(?= as))(?: (?:as|like) (?:before|(?:in )?(?:the )?last \w+))?"
-    r"(?: (?:again|please))*(?=\W*$|[,.;!]| but\b| except\b)",
+    r"(?: (?:again|please))*(?=\W*$|[,.;!]| but\b| except\b)"
+    r"|^\W*(?:就|還是)?(?:[跟和同]上一?(?:輪|回合|次|場)(?:一樣|相同)|照舊|同上)(?:就好|吧)?(?=\W*$)",
     re.IGNORECASE,
 )
 _SAME_VOICE = re.compile(

@@ -341,6 +341,7 @@ def test_a_question_on_a_card_says_what_it_is(game):
     [
         ("Same as last round.", "ship 1 to Sietch Tabr"),
         ("same again but 2", "ship 2 to Sietch Tabr"),
+        ("跟上一輪一樣", "ship 1 to Sietch Tabr"),
     ],
 )
 def test_the_orders_of_the_last_round_can_be_repeated(game, typed, ordered):
