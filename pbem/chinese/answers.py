@@ -25,6 +25,7 @@ _WHOLE = {
     "the last": "最後一?個",
 }
 _GLAD = "好|參加|加入|接受|可以|當然|沒問題|樂意|來吧|玩|算我|期待|是"
+_ASIDE = "你好|(?:不過|但是?|可是)?我?(?:看不懂|不懂|不會|不太會)英文"
 _EAGER = "沒問題|為什麼不|何不|有何不可|等不及|迫不及待|不見不散|不錯|不會錯過"
 _DOUBT = "不|沒|無法|抱歉|婉拒|拒絕|忙|下次|改天|考慮|想想|也許|可能|再說|嗎|什麼|誰|怎麼|[?]"
 
@@ -54,6 +55,6 @@ def in_english(line: str) -> str:
 
 def mood(text: str) -> str:
     """A reply to an invitation, with its Chinese as "yes" if it is glad, and "no" for any doubt."""
-    plain = pattern(_EAGER).sub("可以", fold(text[:2000]).replace("你好", ""))
+    plain = pattern(_EAGER).sub("可以", pattern(_ASIDE).sub("", fold(text[:2000])))
     word = "no" if pattern(_DOUBT).search(plain) else "yes" if pattern(_GLAD).search(plain) else ""
     return re.sub("[\u3400-\u9fff]+", f" {word or 'unclear'} ", text)

@@ -102,7 +102,12 @@ def test_a_host_chooses_the_language_only_for_newcomers(club):
 
 @pytest.mark.parametrize(
     ("typed", "outcome"),
-    [("好啊，算我一份！", "accepted"), ("婉拒", "declined"), ("抱歉，最近不能玩", "unclear")],
+    [
+        ("好啊，算我一份！", "accepted"),
+        ("我要參加！不過我看不懂英文，可以改成繁體中文嗎？", "accepted"),
+        ("婉拒", "declined"),
+        ("抱歉，最近不能玩", "unclear"),
+    ],
 )
 def test_answers_to_an_invitation(club, typed, outcome):
     club.invite(language="zh_TW")
