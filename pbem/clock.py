@@ -82,6 +82,8 @@ def time_text(moment: datetime, zone: str, now: datetime) -> Message:
     """A day and time on the clocks of `zone`, with its year if it is far from `now`."""
     local = moment.astimezone(ZoneInfo(zone))
     name = local.strftime("%Z")
+    if name == "CST" and local.strftime("%z") == "+0800":  # not to be taken for Chicago's
+        name = "+08"
     values = {"at": local.replace(tzinfo=None), "zone": name if name.isalpha() else f"UTC{name}"}
     if abs(moment - now) > _FAR:
         return Message("{at:EEEE d MMMM y, HH:mm} {zone}", **values)

@@ -1,7 +1,7 @@
 """What a player sees in their inbox: subjects, threads, the score, and no more than they need."""
 
 import re
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import select
@@ -186,3 +186,9 @@ def test_a_far_date_has_its_year_in_a_leagues_mail_and_page(club):
     answer = leagues.say(club, leagues.MODERATOR, "campaign extend 200d")
     assert far.search(flat(answer))
     assert far.search(Visitor(club).sign_in(leagues.MODERATOR).get("/campaigns/1").text)
+
+
+def test_taipeis_zone_is_not_named_like_chicagos():
+    noon = datetime(2027, 1, 5, 4, tzinfo=UTC)
+    assert str(time_text(noon, "Asia/Taipei", noon)).endswith("12:00 UTC+08")
+    assert str(time_text(noon, "America/Chicago", noon)).endswith("22:00 CST")
