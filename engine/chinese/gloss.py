@@ -55,6 +55,10 @@ _TURNS = [
         (r"\b(weapon|defense) play (?=<card\|)", r"\1 "),
         (r"(?<=>) (?=no play (?:weapon|defense|<card\|))", ", "),
         (r"\b(no (?:ship|deploy)) (?=<place\|[^>]+> \d+ [^,.]*<place\|)", r"\1, "),
+        # In "Stilgar, don't revive", the name comes before what is refused.
+        (r"(<(?:leader|card|market)\|[^>]+>) no (revive|play|take)(?= [,.;!]|$)", r", no \2 \1"),
+        # An unknown thing that is used beside a card may be a card, and must be asked about.
+        (rf"\bplay ([{HAN}]+) (?=(?:with|and) <card\|)", r"weapon \1, "),
         (r"\bcards cards\b", "cards"),
         (r"(?<=\d) forces forces\b", " forces"),
         (r"(?:attack|fight) (?=<(?:card|market)\|)", "play "),
