@@ -148,8 +148,15 @@ def defaults(view: View, sheet: Sheet | None = None) -> Text:
         f'"{order_sets.text_of(each)}"' for each in whole.values() if not isinstance(each[0], Pass)
     ]
     if given:
-        said.append(Message("order {orders:and}", orders=given))
-    return listed(said)
+        said.append(Message("order {orders}", orders=_actions(given)))
+    return _actions(said)
+
+
+def _actions(items: Sequence[object]) -> Text:
+    """A list of things done. Some languages join these otherwise than a list of names."""
+    if len(items) < 2:
+        return listed(items)
+    return Message("{actions} and {last}", actions=listed(items[:-1], "comma"), last=items[-1])
 
 
 def sheet_lines(view: View, sheet: Sheet) -> list[tuple[Text, Text]]:
@@ -315,7 +322,9 @@ def secrets(view: View, in_full: bool = True) -> list[tuple[Text, list[Text]]]:
     )
     owners = {name: each.name for each in view.setting.factions.values() for name in each.leaders}
     traitors = [
-        Message("{leader} (yours, so safe)", leader=n) if n in leaders else f"{n} ({owners[n]})"
+        Message("{leader} (yours, so safe)", leader=n)
+        if n in leaders
+        else Message("{leader} ({faction})", leader=n, faction=owners[n])
         for n in held.traitors
     ]
     battle = [with_kind(pack, name) for name in held.battle_cards]

@@ -60,7 +60,8 @@ def against(first: Text, second: Text) -> Message:
 
 def plan_parts(pack: Pack, shown: dict[str, Any]) -> list[Text]:
     """The parts of a plan, from the facts of the event that showed it."""
-    leader = shown["leader"] and f"{shown['leader']} ({pack.strength[shown['leader']]})"
+    name = shown["leader"]
+    leader = name and Message("{leader} ({strength})", leader=name, strength=pack.strength[name])
     cards = [with_kind(pack, shown[part]) for part in ("weapon", "defense") if shown[part]]
     dial = Message("dial {dial}", dial=shown["dial"])
     return [dial, leader or Message("no leader"), *cards, *shown["cards"]]

@@ -132,7 +132,7 @@ def _collected(setting: Setting, events: Sequence[Event], reader: str | None) ->
     for facts in (event.facts for event in events):
         taken[facts["faction"]] = taken.get(facts["faction"], 0) + facts["amount"]
     shares = [
-        Message("{who} {amount}", who=_name(setting, faction, reader), amount=amount)
+        Message("{who} {spice}", who=_name(setting, faction, reader), spice=amount)
         for faction, amount in taken.items()
     ]
     return Message("Spice collected: {shares:comma}.", shares=shares)

@@ -8,7 +8,7 @@ from engine.messages import Message, Text
 from pbem.campaigns.league import League
 from pbem.games.match import Match
 from pbem.mailqueue import alerts, outbox, tokens
-from pbem.mailqueue.outbox import SERVICE_NAME
+from pbem.mailqueue.outbox import SERVICE_TITLE
 from pbem.store.models import Person, Purpose, Token
 
 
@@ -28,7 +28,7 @@ def send(
 ) -> None:
     if person.addresses:
         campaign = league.campaign
-        subject = Message("[{name}] {service}", name=campaign.name, service=SERVICE_NAME)
+        subject = Message("[{name}] {service}", name=campaign.name, service=SERVICE_TITLE)
         context |= {"subject": subject, "campaign": campaign.id}
         token = token_for(league, person)
         outbox.queue(league.work, kind, person, context, token=token, answering=answering)

@@ -106,7 +106,7 @@ _ROWS = (
      "campaign {number} faction {faction}"),
     (rf"{_LEAGUE}留言{_GAP}(?P<text>.*)", "campaign {number} write {text}"),
     (rf"{_LEAGUE}(?P<text>[a-z].*)", "campaign {number} {text}"),
-    ("(?:我的)?評分", "rating"),
+    ("(?:我的)?(?:個人)?(?:積分|評分)", "rating"),
     (rf"時區{_GAP}(?P<zone>(?![我你是很不好有])[\w/+-]{{2,30}}(?: [a-z]+)?)", "time zone {zone}"),
     (rf"單一討論串{_GAP}(?:開啟?|打開|on)", "one thread on"),
     (rf"單一討論串{_GAP}(?:{_OFF})", "one thread off"),

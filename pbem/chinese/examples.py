@@ -20,7 +20,7 @@ _WHOLE = {
     "help": "說明",
     "hint": "提示",
     "undo": "復原",
-    "news": "近況",
+    "news": "戰況",
     "I'm back": "我回來了",
     "back": "我回來了",
     "name": "我叫",
@@ -39,10 +39,11 @@ _WHOLE = {
     "substitute on": "加入候補",
     "substitute off": "退出候補",
     "campaigns": "聯賽",
-    "rating": "評分",
+    "rating": "積分",
     "one thread on": "單一討論串 開",
     "one thread off": "單一討論串 關",
     "time zone Paris": "時區 台北",
+    "my name is Ann": "我叫 小明",
     "rules storm": "規則 暴風",
     "cancel all": "取消全部",
     "cancel buy": "取消購買",
@@ -105,9 +106,9 @@ def in_chinese(pack: Pack, line: str) -> str:
         return f"聯賽 {act[1] or ''}{_WORDS[act[2]]}{act[3] or ''}" if act else line
     if word == "new game" and " with " in rest:
         name, _, seats = rest.rpartition(" with ")
-        items = (re.sub(r"^\w+(?= |$)", _word, _times(each)) for each in seats.split(", "))
+        items = (re.sub(r"^\w+(?= |$)", _word, times(each)) for each in seats.split(", "))
         return f"新遊戲 {name} 玩家：{'、'.join(items)}"
-    return (_BEFORE_WORDS[word] + _names(pack, _times(rest).replace(" as ", " "))).strip()
+    return (_BEFORE_WORDS[word] + _names(pack, times(rest).replace(" as ", " "))).strip()
 
 
 def _word(found: re.Match[str]) -> str:
@@ -119,7 +120,7 @@ def _names(pack: Pack, text: str) -> str:
     return re.sub(r"\w+", lambda found: names.get(found[0], found.group(0, 0))[0], text)
 
 
-def _times(text: str) -> str:
+def times(text: str) -> str:
     text = text.replace("3 to 10 January", "1月3日到1月10日")
     text = re.sub(r"(\d{4})-0?(\d+)-0?(\d+)", r"\1年\2月\3日", text).replace("日 to ", "日到")
     unit = r"(?<![\w.@])([\d.]+) ?([mhdw])(?:inutes?|ours?|ays?|eeks?)?(?= |$)"

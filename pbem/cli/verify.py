@@ -13,7 +13,7 @@ from pbem.errors import Refusal
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--hash", "promised", help="The seed's hash from your first mail, to compare.")
+@click.option("--hash", "promised", help="The seed's hash from your first prompt, to compare.")
 def verify(file: Path, promised: str | None) -> None:
     """Replay the exported record in FILE, and check it against the seed's hash.
 

@@ -23,6 +23,7 @@ _TOPICS = (
     ((r"reviv|\btanks?\b|resurrect|\b(?:get|bring|buy)\b.*\bback\b",), ("5.1", "5.2")),
     ((r"weapon|defen[cs]e|poison|projectile|\bkill",), ("7.9",)),
     ((r"leader", r"twice|again|both|two|same"), ("7.8",)),
+    ((_FIGHT, r"\bw[io]n(?:s|ner|ning)?\b"), ("7.9", "7.10", "7.11")),
     ((_FIGHT, r"los[et]|cost"), ("7.10", "7.11")),
     ((_FIGHT,), ("7.1", "7.9")),
     ((r"\bw[io]n\b|winning|victory|scor|points|rounds",), ("9.1", "9.2")),

@@ -18,6 +18,7 @@ from markupsafe import Markup
 from engine import chinese
 from engine.messages import Message, listed
 from pbem import i18n
+from pbem.chinese import examples
 
 _PLACEHOLDER = re.compile(r"(?<!%)(%\(\w+\)s)")
 
@@ -28,12 +29,30 @@ def install(environment: Environment) -> None:
     environment.policies["ext.i18n.trimmed"] = True
     environment.finalize = _shown
     environment.filters |= {"t": _shown, "local": _local, "join": _join, "listed": _listed}
+    environment.filters["local_span"] = _local_span
     environment.globals |= {
         "gettext": _gettext,
         "ngettext": _ngettext,
         "language": _language_tag,
         "colon": _colon,
     }
+
+
+def close_up(runs: Iterable[str]) -> str:
+    """Join a page's runs, without the space that a template puts after a full-width stop."""
+    if i18n.current().code != chinese.CODE:
+        return "".join(runs)
+    kept = [""]
+    for run in runs:
+        if text := run.lstrip(" \n") if kept[-1].endswith(("。", "？", "！")) else run:
+            kept.append(text)
+    return "".join(kept)
+
+
+def _local_span(value: str) -> str:
+    """A field's value, with a length of time such as `24h` as the reader would type it."""
+    is_span = re.fullmatch(r"\d+[mhd]", value)
+    return examples.times(value) if is_span and i18n.current().code == chinese.CODE else value
 
 
 def _shown(value: Any) -> Any:

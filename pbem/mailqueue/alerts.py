@@ -40,7 +40,8 @@ def raise_alert(
 
 def tell_moderator(work: Work, game: Game | None, person: Person, context: dict[str, Any]) -> None:
     """Mail a notice that can be answered with a moderator's act."""
-    subject = Message("[{game}] For the moderator", game=game.name if game else outbox.SERVICE_NAME)
+    about = game.name if game else outbox.SERVICE_TITLE
+    subject = Message("[{game}] For the moderator", game=about)
     token = tokens.issue(work, Purpose.PERSONAL, person, game_id=game.id if game else None)
     outbox.queue(work, "notice", person, {"subject": subject, **context}, token=token)
 

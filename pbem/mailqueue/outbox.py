@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from engine.messages import Message
 from pbem.mailqueue import tokens
 from pbem.service import Job, Work
 from pbem.store.models import Game, Outbound, Person, Tenure, Token
@@ -14,6 +15,8 @@ from pbem.store.models import Game, Outbound, Person, Tenure, Token
 log = logging.getLogger(__name__)
 # A proper name, the same in every language: replies are recognised by it in their subjects.
 SERVICE_NAME = "Dune by mail"
+# The name in a subject, where it is translated.
+SERVICE_TITLE = Message("Dune by mail")
 # Answers to one person. The daily cap ends a loop that is too slow for the hourly one.
 ANSWER_CAPS = ((timedelta(hours=1), 20), (timedelta(days=1), 60))
 _ERRORS_A_WAIT = 3

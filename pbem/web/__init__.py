@@ -63,6 +63,7 @@ def create_app(service: Service) -> Flask:
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     jinja.install(app.jinja_env)
+    app.jinja_env.concat = jinja.close_up  # type: ignore[method-assign]
     app.extensions["pbem"] = service
     guards.install(app, service.settings)
     once.install(app)

@@ -9,13 +9,16 @@ from sqlalchemy import select
 
 from engine import default_pack
 from engine.chinese import HAN, has_chinese
+from engine.report.news import plan_parts
 from pbem import i18n
 from pbem.addresses import Mailbox
+from pbem.clock import read_span
 from pbem.demo.players import lines_below
 from pbem.lobby.creation import read_new_game
 from pbem.mail.outgoing.wrapping import WIDTH, columns
 from pbem.maps.lettering import is_bundled
 from pbem.store.models import Person, Press, Status
+from pbem.web import create_app
 from tests.club import ANN, BOB, CAT, SEATS, flat
 from tests.operations.battles import to_battle
 from tests.web.visitors import Visitor
@@ -221,3 +224,45 @@ def test_the_maps_font_has_every_character_of_the_map():
         each for each in {*text, *"".join(names)} if has_chinese(each) and not is_bundled(each)
     ] == []
     assert not is_bundled("龘")
+
+
+@pytest.mark.parametrize("typed", ["語言 中文", "語言 中文\n接受"])
+def test_a_change_of_language_brings_the_invitations_terms_again(club, typed):
+    club.invite({"atreides": ANN, "fremen": "steady"})
+    mail = club.reply(ANN, typed)
+    assert "個據點" in flat(mail) and "24小時" in "".join(mail.text.split())
+    assert mail.message["Subject"] == "[Sietch Club, 亞崔迪] 沙丘通信對局"
+
+
+def test_the_mail_that_confirms_joining_stays_in_the_invitations_thread(club):
+    club.invite({"atreides": ANN, "fremen": "steady"})
+    mail = club.reply(ANN, "accept")
+    assert flat(mail).startswith("You are in") and "HOW TO PLAY" not in mail.text
+    assert mail.message["Subject"] == "[Sietch Club, Atreides] Dune by mail"
+
+
+def test_a_question_that_is_answered_is_not_called_talk(club, prompt):
+    def answer(typed):
+        return "".join(club.reply(ANN, typed).text.split())
+
+    said = answer("戰鬥是怎麼算輸贏的？")
+    assert said.startswith("關於你的問題") and "總戰力高的一方獲勝" in said and "閒聊" not in said
+    said = answer("戰鬥是怎麼算輸贏的？\n今天天氣真好")
+    assert "沒有找到指令" in said and "-今天天氣真好" in said and "-戰鬥是" not in said
+    assert "「狀態」" in answer("天空為什麼是橘色的？")
+
+
+def test_brackets_and_lists_of_defaults_are_chinese(club, prompt):
+    assert "不派兵進場、留在原地" in "".join(prompt.text.split())
+    assert "(" not in prompt.text
+    shown = {"leader": "Stilgar", "dial": 1, "weapon": None, "defense": None, "cards": []}
+    assert i18n.render(plan_parts(default_pack(), shown)[1], "zh_TW") == "史帝加（6）"
+
+
+def test_a_page_has_chinese_spacing_and_lengths_of_time(club):
+    pages = create_app(club.service).jinja_env
+    page = pages.from_string("{{ _('No losses.') }} {{ typed }} {{ span | local_span }}")
+    with i18n.using("zh_TW"):
+        assert page.render(span="24h", typed="好。 a") == "沒有損失。好。 a 24 小時"
+    assert page.render(span="24h", typed="a") == "No losses. a 24h"
+    assert read_span("24 小時") == read_span("24h") and read_span("30 分鐘") == read_span("30m")

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from engine.chinese import CODE as CHINESE
 from engine.chinese import has_chinese
 from engine.messages import Text
+from pbem import i18n
 from pbem.commands import splitting
 from pbem.commands.orderlike import may_be_order
 from pbem.commands.table import LANGUAGE, Command
@@ -19,7 +20,7 @@ from pbem.games.match import Match
 from pbem.mail.incoming import unmarked_quotes
 from pbem.mailparse import Letter
 from pbem.mailqueue import outbox, references
-from pbem.mailqueue.outbox import SERVICE_NAME
+from pbem.mailqueue.outbox import SERVICE_NAME, SERVICE_TITLE
 from pbem.play import company
 from pbem.play.orders import Stamp
 from pbem.rate_limits import Limit
@@ -138,10 +139,12 @@ class Exchange:
     def _typed_subject(self) -> str:
         """What stands after one of our own subjects, or in its place."""
         subject = splitting.without_prefixes(self.letter.subject)
-        if f"[{SERVICE_NAME}]" in subject or "] Press: " in subject or "] For the " in subject:
+        names = (SERVICE_NAME, i18n.render(SERVICE_TITLE, self.person.language))
+        marks = (*(f"[{name}]" for name in names), "] Press: ", "] For the ")
+        if any(mark in subject for mark in marks):
             return ""
         ours = [splitting.without_prefixes(mail.partition("\n")[0]) for mail in self._quotable()]
-        if found := [each for each in (*ours, SERVICE_NAME) if each in subject]:
+        if found := [each for each in (*ours, *names) if each in subject]:
             return subject.rpartition(max(found, key=len))[2].strip(" :-")
         _, tag, rest = subject.rpartition("]")
         rest = splitting.without_prefixes(rest)

@@ -70,7 +70,8 @@ def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
         why = Message("nothing is asked of you now")
     else:
         why = Message("you answered an older mail, and the game has moved on since")
-    exchange.said.append(Message("No order was taken from your reply: {why}.", why=why))
+    if not no_order.is_answered(exchange, exchange.typed.rest):
+        exchange.said.append(Message("No order was taken from your reply: {why}.", why=why))
     exchange.said += no_order.explain(exchange)
     _obey(exchange)
     exchange.answer("status", since=wait.after_log if wait else None)
@@ -90,6 +91,9 @@ def _take_orders(exchange: Exchange) -> Verdict:
     exchange.said += receipt.remarks
     if receipt.has_orders:
         exchange.said += no_order.rules_asked_for(exchange, "\n".join(receipt.talk))
+    explained = no_order.explain(exchange) if receipt.result is Result.NONE else []
+    if receipt.has_orders or explained:
+        receipt.talk = [line for line in receipt.talk if not no_order.is_answered(exchange, line)]
     _obey(exchange, done=table.CANCEL_AHEAD)
     if tenure.minded_at:
         exchange.said.append(absences.MINDED)
@@ -106,7 +110,10 @@ def _take_orders(exchange: Exchange) -> Verdict:
         request.correct_by = deadlines.correction_deadline(match, request)
         deadlines.reconsider(match)
     if receipt.result is Result.NONE:
-        context["why_none"] = no_order.explain(exchange)
+        context["why_none"] = explained
+        context["only_asked"] = bool(explained) and no_order.is_answered(
+            exchange, exchange.typed.rest
+        )
     exchange.answer("receipt", earned, **context)
     if exchange.wants_status:
         exchange.answer("status", paragraphs=[])

@@ -15,8 +15,8 @@ _POINTS_AT_FILE = re.compile(
 )
 _CANNOT_ANSWER = Message(
     'I am a program, and cannot answer that question. Reply "help" for what you can '
-    'write, "rules" and a topic (such as "rules storm") for the rules, or "hint" for '
-    "what a bot would do."
+    'write, "status" for where the game stands, "rules" and a topic (such as "rules storm") '
+    'for the rules, or "hint" for what a bot would do.'
 )
 _MOST_RULES = 4
 
@@ -47,6 +47,16 @@ def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
         rules += rows or (row for n in questions.rules_for(question) for row in about(n))
     shown = list(dict.fromkeys(rules))[:_MOST_RULES]
     return [Message("On your question, the rules say:"), *shown] if shown else []
+
+
+def is_answered(exchange: Exchange, text: str) -> bool:
+    """Whether a text is nothing but questions to which the rules have an answer."""
+    asked = questions.questions_in(text)
+    for question in asked:
+        text = text.replace(question, "")
+    if not asked or re.search(r"\w", text):
+        return False
+    return all(rules_asked_for(exchange, question) for question in asked)
 
 
 def _has_file(exchange: Exchange) -> bool:

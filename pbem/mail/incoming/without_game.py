@@ -16,7 +16,7 @@ from pbem.mail.incoming import confirmations, obeying
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers import campaigns
 from pbem.mailqueue import tokens
-from pbem.mailqueue.outbox import SERVICE_NAME
+from pbem.mailqueue.outbox import SERVICE_TITLE
 from pbem.play import agenda
 from pbem.store.models import Purpose, Status
 
@@ -91,7 +91,7 @@ def _send_status(exchange: Exchange) -> bool:
     running = (m for n in numbers if (m := Match.read(work, n)).game.status == Status.RUNNING)
     seated = [(match, tenure) for match in running if (tenure := match.tenure_of(person))]
     if seated[1:]:
-        subject = Message("[{service}] Your games", service=SERVICE_NAME)
+        subject = Message("[{service}] Your games", service=SERVICE_TITLE)
         token = tokens.issue(work, Purpose.PERSONAL, person)
         values = agenda.context(seated, person)
         exchange.answer("overview", token=token, subject=subject, paragraphs=[], **values)
@@ -105,6 +105,7 @@ def answer_invitation(exchange: Exchange) -> Verdict:
     match, token = exchange.match, exchange.token
     assert match and token
     invitation, text = token.invitation, exchange.typed.rest
+    language = exchange.person.language
     obeying.obey(exchange, obeying.allowed(Needs.TOKEN))
     accepts = splitting.says(text, "accept", "yes", "join")
     declines = splitting.says(text, "decline", "no", "no thanks") or exchange.typed.has(
@@ -132,7 +133,10 @@ def answer_invitation(exchange: Exchange) -> Verdict:
     except Refusal as refusal:
         exchange.said.append(refusal.detail)
         outcome = "refused"
-    exchange.answer("notice", earned=outcome == "declined", token=token, farewell=True)
+    # Someone who changes language may not have been able to read the invitation.
+    with_terms = exchange.person.language != language and outcome in ("accepted", "unclear")
+    earned = outcome == "declined"
+    exchange.answer("notice", earned, token, farewell=True, with_terms=with_terms)
     return Verdict(outcome, "a reply to an invitation")
 
 

@@ -90,6 +90,8 @@ def _compose(work: Work, mail: Outbound, match: Match | None) -> Draft:
             )
     elif tenure and mail.token and mail.token.revoked_at and not tenure.ended_at:
         mail.token = tokens.renew(work, mail.token)
+    if match and context.get("with_terms") and mail.token and mail.token.invitation:
+        context["welcome"] = briefings.welcome(match, mail.token.invitation.seat)
     if match and kind in ("briefing", "takeover") and not text_only:
         context |= pictures.map_context(match)
         draft.draw_map = pictures.map_painter(match)

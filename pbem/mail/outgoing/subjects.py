@@ -13,7 +13,7 @@ from engine.report import briefing
 from pbem import i18n
 from pbem.clock import short_time_text
 from pbem.games.match import Match
-from pbem.mailqueue.outbox import SERVICE_NAME
+from pbem.mailqueue.outbox import SERVICE_TITLE
 from pbem.play import briefings
 from pbem.store.models import Outbound, Request, Status, Tenure
 from pbem.timing import deadlines
@@ -29,14 +29,15 @@ class Thread(NamedTuple):
 
 def thread_of(match: Match | None, mail: Outbound) -> Thread:
     if "subject" in mail.context or match is None:
-        subject = i18n.render(mail.context.get("subject", SERVICE_NAME))
+        subject = i18n.render(mail.context.get("subject", SERVICE_TITLE))
         return Thread(subject, mail.context.get("thread", "game"))
     invitation = mail.token.invitation if mail.token else None
     seat = mail.tenure.seat if mail.tenure else invitation.seat if invitation else None
     faction = f", {i18n.current().value(match.name(seat), 'faction')}" if seat else ""
     tag = f"[{match.game.name}{faction}]"
-    if mail.person.one_thread or not (mail.tenure and match.game.snapshot):
-        return Thread(f"{tag} {SERVICE_NAME}")
+    answers_invitation = invitation is not None and mail.kind == "notice"
+    if mail.person.one_thread or answers_invitation or not (mail.tenure and match.game.snapshot):
+        return Thread(f"{tag} {i18n.render(SERVICE_TITLE)}")
     request = _request_of(match, mail, mail.tenure)
     belongs = mail.answers is not None or mail.kind in ("reminder", "receipt")
     if request and request.subject and belongs:
