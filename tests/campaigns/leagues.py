@@ -51,7 +51,7 @@ def found(club, players=4, *options):
 
 
 def campaign_mail(club, who):
-    return [mail for mail in club.inbox(who) if mail.header("Subject").startswith("[Landsraad]")]
+    return [mail for mail in club.inbox(who) if mail.message["Subject"].startswith("[Landsraad]")]
 
 
 def say(club, who, typed):
