@@ -47,7 +47,7 @@ def test_create_names_what_is_wrong_and_invites_nobody(club, arguments, cause):
 @pytest.mark.parametrize("command", ["show", "export"])
 def test_a_running_game_is_shown_in_public_and_seeing_more_is_announced(club, command):
     game = club.begin_at("ship")
-    secret = {"show": "Snooper: defense", "export": f"{1:064x}"}[command]
+    secret = {"show": "Snooper (poison defense)", "export": f"{1:064x}"}[command]
     before = len(club.office.delivered)
     public = run(club, command, game)
     assert public.exit_code == 0

@@ -52,6 +52,8 @@ def test_a_pack_with_other_names_plays_and_its_orders_read_back():
         "atreides": "house_ix",
         'name = "Atreides"': 'name = "Ixians"',
         "Stilgar": "St. Alia",
+        # As a key, a name with an accent needs quotes.
+        "\nCarthag = [": '\n"Carthag" = [',
         "Carthag": "Château-Neuf",
         "Polar Sink": "Ice Cap",
         "Hajr": "Forced March",

@@ -21,7 +21,9 @@ from tests.engine.support import (
 )
 
 POSTAL, TABLE = Pace.POSTAL, Pace.TABLE
-both_paces = pytest.mark.parametrize("pace", Pace)
+every_pace = pytest.mark.parametrize("pace", Pace)
+# Express pace asks for "ask" and "fight" with the turn, before any battle: see test_express.py.
+postal_and_table = pytest.mark.parametrize("pace", [POSTAL, TABLE])
 
 
 def held(game, faction):
@@ -220,7 +222,7 @@ def test_truthtrance_shows_a_hand_to_its_player_alone():
     assert "Lasgun" not in " ".join(map(str, news(game.setting, events, "imperium")))
 
 
-@both_paces
+@every_pace
 def test_weather_control_keeps_its_number_secret_until_the_storm(pace):
     game = game_at("movement", pace, atreides='market_cards = ["Weather Control"]', imperium="")
     events = send(game, atreides="play Weather Control 4").events
@@ -228,7 +230,7 @@ def test_weather_control_keeps_its_number_secret_until_the_storm(pace):
     assert game.view(None).public.storm == 5
 
 
-@both_paces
+@postal_and_table
 @pytest.mark.parametrize(
     ("part", "seen"), [("weapon", "Stunner"), ("defense", None), ("leader", "Jamis"), ("dial", 2)]
 )
@@ -244,7 +246,7 @@ def test_the_atreides_see_one_part_and_plan_last(pace, part, seen):
     assert not news(game.setting, events, None)
 
 
-@both_paces
+@postal_and_table
 def test_without_prescience_both_plan_at_once(pace):
     game = game_at("battle", pace, atreides=carthag(3), fremen=carthag(3))
     send(game, atreides="pass")
@@ -274,7 +276,7 @@ def test_battles_with_no_side_in_common_run_side_by_side_by_post():
     assert set(game.requests) == {"atreides", "harkonnen"}
 
 
-@both_paces
+@postal_and_table
 def test_in_a_three_way_fight_the_earliest_picks_and_the_winner_fights_on(pace):
     game = game_at("battle", pace, fremen=carthag(1), harkonnen=carthag(3), imperium=carthag(3))
     send(game, fremen="fight Harkonnen")

@@ -64,7 +64,7 @@ def test_a_player_whose_name_begins_like_an_option_is_a_player():
     ("typed", "why"),
     [
         ("doubled maybe", "Double factions: Choose one of no, yes."),
-        ("pace fast", "Pace: Choose one of postal, table."),
+        ("pace fast", "Pace: Choose one of postal, express, table."),
         ("market hand few", 'Market cards in a hand: "few" will not do'),
     ],
 )

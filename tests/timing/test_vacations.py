@@ -8,7 +8,7 @@ import pytest
 from pbem.errors import Refusal
 from pbem.timing import vacations
 from tests.campaigns import leagues
-from tests.club import ANN, BOB, START, flat
+from tests.club import ANN, BOB, START, flat, seeded
 from tests.moderation.test_acts import say
 from tests.timing.test_absences import DAY, HOUR, due
 from tests.web.visitors import Visitor
@@ -60,10 +60,13 @@ def test_no_run_of_vacations_gives_more_than_it_costs(club):
 
 
 def test_a_vacation_between_rounds_covers_the_game_that_is_drawn(club):
-    leagues.found(club, 2)
+    # With some draws, Bob has nothing to decide at first, and so gets no prompt.
+    with seeded(1):
+        leagues.found(club, 2)
     assert "A game that begins meanwhile waits" in say(club, ANN, "vacation 5d")
     club.later(days=2)
-    club.reply(leagues.MODERATOR, "campaign next")
+    with seeded(1):
+        club.reply(leagues.MODERATOR, "campaign next")
     club.game_id = 1
     assert (due(club) - START) // HOUR == 6 * 24
     assert "11 days of vacation left" in flat(club.prompt(ANN))

@@ -102,11 +102,13 @@ def test_what_just_happened_is_everything_since_my_last_decision(page, live_club
     with live_club.match() as match:
         rows = history.rows(match, before)
         steps = [history.told(match, row, match.seat("atreides")) for row in rows]
+        story = history.passages(match, rows, match.seat("atreides"))
     assert any("won in" in str(line) for step in steps[1:] for line in step), "no bots fought"
     page.goto("/games/1")
-    shown = page.locator(".head .story p").all_text_contents()
-    assert shown == [str(line) for step in steps for line in step]
-    assert any(line.startswith("Your plan in") for line in shown)
+    page.locator(".head .story summary").click()
+    shown = "\n".join(page.locator(".head .story :is(p, li)").all_inner_texts()).split("\n")
+    assert shown == [str(line) for each in story for line in (each.title, *each.lines) if line]
+    assert any(line.startswith("You") and "dial" in line for line in shown), shown
 
 
 def test_the_replays_map_and_buttons_fit_a_phone_together(page, live_club):

@@ -44,7 +44,7 @@ def test_a_game_against_bots_begins_at_once_with_its_options(club, host):
         ({"email2": "ann"}, "write it like ann@example.org"),
         ({"faction2": "fremen"}, "give each faction once"),
         ({"email2": OPERATOR}, "give each player once"),
-        ({"pace": "fast"}, "Choose one of postal, table"),
+        ({"pace": "fast"}, "Choose one of postal, express, table"),
         ({"faction2": "ix"}, "is not a faction"),
     ],
 )
