@@ -108,6 +108,8 @@ def _advance(league: League) -> None:
     pausing.make_up_time(league)
     if current and not league.running_games:
         results.close_round(league, current)
+    if league.options.next_round == "moderator":
+        league.plan_next_round()  # the last moderator without a stake may have gone
     starts_at = league.next_round_starts_at
     is_time = starts_at and starts_at <= league.work.now and not league.is_paused
     if is_time and not results.end_by_walkover(league):

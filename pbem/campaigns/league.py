@@ -9,7 +9,7 @@ from sqlalchemy import select
 from engine.messages import Message, Text
 from engine.pack import Pack
 from pbem import people
-from pbem.campaigns.options import CampaignOptions, read_campaign_options
+from pbem.campaigns.options import LONGEST_HOLD, CampaignOptions, read_campaign_options
 from pbem.errors import Refusal
 from pbem.games import leagues
 from pbem.games.packs import stored_pack
@@ -131,6 +131,20 @@ class League:
     def next_round_starts_at(self) -> datetime | None:
         starts_at, rounds = self.campaign.starts_at, self.campaign.rounds
         return starts_at and self.after_pauses(starts_at, rounds[-1].closed_at or starts_at)
+
+    def plan_next_round(self) -> None:
+        """Set when the season's next round starts by itself, if it does and has no time yet."""
+        if self.campaign.stage != Stage.BETWEEN_ROUNDS or self.campaign.starts_at:
+            return
+        if self.options.next_round == "automatic":
+            self.campaign.starts_at = self.work.now + self.options.interval
+        elif self.moderators and all(map(self.has_stake, self.moderators)):
+            self.campaign.starts_at = self.work.now + LONGEST_HOLD
+
+    @property
+    def awaits_moderator(self) -> bool:
+        """Whether the next round is a moderator's to start, whenever they like."""
+        return self.options.next_round == "moderator" or not self.campaign.starts_at
 
     @property
     def moderators(self) -> list[Person]:

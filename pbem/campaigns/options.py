@@ -24,8 +24,10 @@ TIE_BREAKS = {
 }
 
 # The median number of waits in a game of four, by pace; docs/bots.md has the method.
-USUAL_WAITS = {"postal": 28, "table": 79, "express": 14}
+USUAL_WAITS = {"postal": 28, "table": 79, "express": 10}
 MOST_DIVISIONS = 20
+# How long a round waits for the word of moderators who all have a stake in it.
+LONGEST_HOLD = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,9 @@ LEAGUE = (
     Option("round_length", Message("Length of a round"),
            Message("Games still running after this are scored as they stand."), "60d", _length),
     Option("next_round", Message("The next round starts"),
-           Message("A season's first round always waits for the moderator."), "automatic", str,
+           Message("A season's first round always waits for the moderator. If every moderator "
+                   "plays, later rounds wait {days} days at most.", days=LONGEST_HOLD.days),
+           "automatic", str,
            {"automatic": Message("By itself"), "moderator": Message("On the moderator's word")}),
     Option("interval", Message("Break between rounds"),
            Message("For rounds that start by themselves."), "2d", read_span),

@@ -137,7 +137,13 @@ def _stage_text(league: League, zone: str) -> Message:
         time = time_text(ends_at, zone, now)
         return Message("Season {season}: {round} ends by {time}.", time=time, **values)
     if starts_at := league.next_round_starts_at:
-        return Message("The next round starts on {time}.", time=time_text(starts_at, zone, now))
+        time = time_text(starts_at, zone, now)
+        if league.awaits_moderator:
+            return Message(
+                "The next round starts on the moderator's word, and by {time} at the latest.",
+                time=time,
+            )
+        return Message("The next round starts on {time}.", time=time)
     if campaign.starts_at:
         return Message("The next round starts after the pause.")
     states: dict[str, Message] = {
@@ -281,7 +287,7 @@ def standings_context(league: League, person: Person, rows: Sequence[Standing]) 
     member, campaign = league.member_of(person), league.campaign
     paragraphs: list[Text] = [state_text(league, person.time_zone)]
     if campaign.stage in (Stage.BETWEEN_ROUNDS, Stage.BETWEEN_SEASONS):
-        if person in league.moderators and not campaign.starts_at:
+        if person in league.moderators and league.awaits_moderator:
             paragraphs.append(Message('To start what comes next, reply "campaign next".'))
         if member and league.options.first_choice and campaign.stage == Stage.BETWEEN_ROUNDS:
             paragraphs.append(

@@ -10,7 +10,7 @@ from pbem.store.models import Entry, Member, Membership, Round, Stage, Status
 
 
 def close_round(league: League, played: Round) -> None:
-    campaign, options, now = league.campaign, league.options, league.work.now
+    campaign, now = league.campaign, league.work.now
     for game in dict.fromkeys(entry.game for entry in list(played.entries)):
         if game.status == Status.FINISHED:
             _score(league, played, Match(league.work, game))
@@ -21,8 +21,7 @@ def close_round(league: League, played: Round) -> None:
     if campaign.stage != Stage.ENDED:
         goes_on = _season_goes_on(league, played)
         campaign.stage = Stage.BETWEEN_ROUNDS if goes_on else Stage.BETWEEN_SEASONS
-        if goes_on and options.next_round == "automatic":
-            campaign.starts_at = now + options.interval
+        league.plan_next_round()
     report(league, played)
     _remove_dropouts(league, played)
 

@@ -19,6 +19,7 @@ from pbem.service import Work
 from pbem.store.models import (
     LARGEST_ID,
     Alert,
+    CoModerator,
     Game,
     Inbound,
     Invitation,
@@ -250,7 +251,7 @@ def send_digests(work: Work) -> None:
     ids = (
         select(Game.moderator_id)
         .where(running)
-        .union(select(Game.campaign_moderator_id).where(running))
+        .union(select(Game.campaign_moderator_id).where(running), select(CoModerator.person_id))
     )
     moderators = {*work.db.scalars(select(Person).where(Person.id.in_(ids))), alerts.operator(work)}
     old = set(

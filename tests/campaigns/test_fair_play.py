@@ -16,6 +16,7 @@ from tests.campaigns.leagues import (
     campaign_mail,
     done,
     found,
+    game_count,
     league_of,
     moderate,
     run,
@@ -204,3 +205,33 @@ def test_a_game_knows_its_leagues_moderators_and_stakes(club):
             assert [has_league_stake(match, each) for each in people] == [False, False, True, True]
             assert match.game.campaign_moderator is people[2]
     assert "Landsraad S1 R1 T2" in Visitor(club).sign_in(SUE).get("/desk").text
+
+
+def held_league(club):
+    found(club, 2, "next_round=moderator")
+    done(club, "handover", 1, "Ann")
+    done(club, "next", 1)
+
+
+def test_a_round_that_a_playing_moderator_holds_back_starts_after_a_week_and_its_pauses(club):
+    held_league(club)
+    done(club, "close", 1)
+    assert "on the moderator's word, and by Monday 11 January" in flat(campaign_mail(club, BOB)[-1])
+    assert 'reply "campaign next"' in flat(campaign_mail(club, ANN)[-1])
+    say(club, ANN, "campaign pause 2d")
+    club.later(days=8, hours=23)
+    assert game_count(club) == 1
+    club.later(hours=2)
+    assert game_count(club) == 2
+
+
+def test_a_round_waits_for_as_long_as_a_moderator_has_no_stake(club):
+    held_league(club)
+    done(club, "appoint", 1, f"Sue <{SUE}>")
+    done(club, "close", 1)
+    club.later(days=30)
+    say(club, SUE, "campaign dismiss me")
+    club.later(days=6)
+    assert game_count(club) == 1
+    club.later(days=1, minutes=1)
+    assert game_count(club) == 2

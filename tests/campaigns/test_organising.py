@@ -321,3 +321,44 @@ def test_erasure_reaches_the_log_letters_and_posts(club):
     assert not any(word in kept + done(club, "standings", 1) for word in ("Bob", "Molly", "Xyzzy"))
     assert club.column(select(CoModerator.id)) == []
     assert "You are the moderator" in flat(club.last(address("Sue")))
+
+
+def test_the_warning_knows_express_pace(club):
+    assert "Warning" not in done(club, "create", "Cup", "pace=express", "round_length=10d")
+    assert "about 10 waits, and takes 10 days" in done(club, "set", 1, "round_length=9d")
+
+
+def test_a_first_name_will_do_unless_it_is_shared(club):
+    done(club, "create", "Landsraad")
+    for name in ("Jo Berg", "Tom Bell", "Tom Ash", "Wen Li"):
+        email = address(name.split()[1])
+        done(club, "invite", 1, f"{name} <{email}>")
+        club.reply(email, "accept")
+    assert "points of Jo Berg are now -1" in done(club, "adjust", 1, "Jo -1 because of talk")
+    assert "is not one person" in run(club, "adjust", 1, "Tom -1 because of talk").output
+    assert "is not one person" in run(club, "adjust", 1, "Jo Bell -1 because of talk").output
+    done(club, "apart", 1, "Wen and Tom Ash")
+    assert re.search("Wen Li and Tom Ash|Tom Ash and Wen Li", done(club, "log", 1))
+
+
+def test_a_vacation_leaves_the_rounds_end_alone_and_covers_the_next_game(club):
+    found(club, 2, "round_length=5d", "interval=0")
+    assert "Nothing was changed" not in flat(say(club, ANN, "vacation 10 days"))
+    done(club, "next", 1)
+    club.later(days=5, minutes=1)
+    with club.match(1) as first:
+        assert first.game.ended_at
+        assert [each.misses_in_a_row for each in first.players] == [0, 0]
+    with club.match(2) as second:
+        assert (second.wait.deadline_at - second.work.now).days == 5
+
+
+def test_every_moderator_hears_that_no_substitute_came(club):
+    found(club, 3, "deadline=30d", "round_length=900d")
+    done(club, "appoint", 1, address("Sue"))
+    done(club, "next", 1)
+    moderate(club, 1, f"replace Harkonnen with {address('Kim')}")
+    club.sweep()
+    club.later(days=7, minutes=1)
+    for who in (MODERATOR, address("Sue")):
+        assert "Nobody took the Harkonnen seat" in flat(club.last(who))

@@ -81,7 +81,7 @@ def _save(league: League, options: dict[str, str], deals_again: bool) -> Text:
     if deals_again:
         divisions.split(league, best_first)
     if campaign.stage == Stage.BETWEEN_ROUNDS and before.next_round != league.options.next_round:
-        automatic = league.options.next_round == "automatic"
-        campaign.starts_at = league.work.now + league.options.interval if automatic else None
+        campaign.starts_at = None
+        league.plan_next_round()
     saved = Message("The options are saved. They hold for games that are drawn from now on.")
     return sentences(saved, reports.length_warning(league))

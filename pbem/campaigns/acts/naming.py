@@ -27,6 +27,7 @@ def _labels(league: League, among: Collection[Member] | None, as_on_roster: bool
     anonymous, names = league.options.terms.anonymous, league.names()
     labels: _Labels = {}
     numbers: _Labels = {}
+    first_names: _Labels = {}
     for number, member in enumerate(league.campaign.members, 1):
         if member.state not in roster.COUNTED if among is None else member not in among:
             continue
@@ -39,7 +40,9 @@ def _labels(league: League, among: Collection[Member] | None, as_on_roster: bool
             numbers[_plain(reference(member))] = {member}
         for label in filter(None, known):
             labels.setdefault(_plain(label), set()).add(member)
-    return labels | numbers
+            if isinstance(label, str) and (words := _plain(label).split()):
+                first_names.setdefault(words[0].rstrip(","), set()).add(member)
+    return first_names | labels | numbers
 
 
 def _only(league: League, labels: _Labels, label: str, as_on_roster: bool = False) -> Member:
@@ -58,7 +61,7 @@ def _only(league: League, labels: _Labels, label: str, as_on_roster: bool = Fals
 def find(
     league: League, typed: str, among: Collection[Member] | None = None, as_on_roster: bool = False
 ) -> Member:
-    """By name, invited address or number on the roster. By default, among all who have a place."""
+    """By name, first name, invited address or roster number; by default, among all with a place."""
     return _only(league, _labels(league, among, as_on_roster), _plain(typed), as_on_roster)
 
 

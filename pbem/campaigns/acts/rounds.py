@@ -25,7 +25,8 @@ def start_next(call: Call) -> Deed:
         return sentences(reports.has_begun(started), reports.length_warning(league))
 
     # Players who were given a day for it may be away until then.
-    if (starts_at := league.next_round_starts_at) and starts_at > league.work.now:
+    starts_at = None if league.awaits_moderator else league.next_round_starts_at
+    if starts_at and starts_at > league.work.now:
         return Deed(Message("to start the next round early"), do, is_contested=True)
     return Deed(Message("to start the next round"), do)
 
