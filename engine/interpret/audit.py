@@ -272,7 +272,7 @@ class _Reading:
             return clause.has(Tag.AMOUNT) and not (is_named or is_way or Move in self.kinds)
         if piece.text.lower().startswith(("same", "the same", "as before", "as last")):
             return bool(self.plans) and self.has_room()
-        if piece.tag is Tag.FORCES and Revive in self.kinds and clause.has(Tag.REVIVE):
+        if piece.tag is Tag.FORCES and Revive in self.kinds and clause.has(Tag.REVIVE, Tag.TAKE):
             return (
                 all(item in self.view.mine.dead_leaders for item in revival_items(self.orders))
                 and Play not in self.kinds
