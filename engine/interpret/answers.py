@@ -88,6 +88,7 @@ def number_picked(line: str, options: int) -> int | None:
     """The number in "2", "option 2", "yes, the second one" or "the last". It may be too high."""
     text = re.sub(r"^(?:yes|yeah|ok|okay) ", "", plain_answer(line))
     text = re.sub(r"^the \w+ one (?=number \w+$)", "", text)
+    text = re.sub(r"(?<=\w one) all \w+$", "", text)
     found = re.fullmatch(rf"{_PICKS}{_NAMED}(\w+)(?: one| option)?", text)
     word = found[1] if found else ""
     number = int(word) if word.isdecimal() and len(word) < 3 else ENGLISH.numbers.get(word)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from engine.decisions.spending import revival_items
 from engine.effects import timing_of
 from engine.interpret.clauses import PARTS, VERBS, Clause, Mood
+from engine.interpret.english import is_lament
 from engine.interpret.tags import NAMES, TRAVEL, Piece, Tag
 from engine.orders.types import (
     Ask,
@@ -239,6 +240,7 @@ class _Reading:
         for at, piece in enumerate(clause.pieces):
             is_name = piece.tag in (Tag.BATTLE_CARD, Tag.MARKET_CARD, Tag.LEADER) and not piece.weak
             is_spare = is_name and not any(name in self.text for name in piece.names)
+            is_spare &= not (at and is_lament(clause.pieces[at - 1]))
             if is_spare and any(map(self._could_use, piece.names)) and len(tags) > 1:
                 return not any(abs(at - each) < 4 for each in declines)
             is_heard = clause.is_meant or clause.has(Tag.CARD)
@@ -295,6 +297,7 @@ class _Reading:
                     and clause.mood is Mood.STATEMENT
                     and clause.unknown_words > 0
                 )
+                is_subject |= is_lament(clause.pieces[0])
                 usable = [name for name in piece.names if self._could_use(name)]
                 return bool(usable) and not is_subject and not any(n in self.text for n in usable)
             case Tag.LEAD if self.revives and view.mine.dead_leaders and clause.is_meant:

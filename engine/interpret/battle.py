@@ -187,6 +187,8 @@ class _PlanDraft:
                     self.set_dial(Amount(0), True, replaces)
                 case Tag.NOT if after[0] is Tag.FORCES or _spends_none(tags[at + 3 : at + 6]):
                     self.set_dial(Amount(0), True, replaces)
+                case Tag.NOT if after == [Tag.DIAL, None] and not self.is_dialled:
+                    self.set_dial(Amount(0), True, replaces)
                 case Tag.CARD if before[0] in _NOTHING and "market" not in piece.text.lower():
                     self.cards = {use: [None] if replaces else c for use, c in self.cards.items()}
                 case Tag.LEAD if before[0] in (Tag.BEST, Tag.WORST) and not self.leaders:

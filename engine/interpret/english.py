@@ -1,6 +1,6 @@
 """The interpreter's English. Phrases are in lower case, without apostrophes."""
 
-from engine.interpret.tags import Tag, WordList
+from engine.interpret.tags import Piece, Tag, WordList
 from engine.orders.words import NUMBERS
 
 _PHRASES = {
@@ -417,3 +417,8 @@ ENGLISH = WordList(
         "needle": "Gom Jabbar",
     },
 )
+
+
+def is_lament(piece: Piece) -> bool:
+    """Whether a word mourns the leader beside it."""
+    return piece.text.lower() in ("rip", "poor", "farewell", "goodbye", "alas", "damn", "ouch")

@@ -8,10 +8,10 @@ from engine.interpret.audit import unaccounted
 from engine.interpret.battle import battle_meanings
 from engine.interpret.clauses import VERBS, Clause, Mood, clauses_of
 from engine.interpret.english import ENGLISH
-from engine.interpret.fallbacks import find_fallback
 from engine.interpret.linking import link
+from engine.interpret.marching.fallbacks import find_fallback
+from engine.interpret.marching.movement import turn_meanings
 from engine.interpret.meanings import Meanings, is_legal, left_over
-from engine.interpret.movement import turn_meanings
 from engine.interpret.prose import is_prose
 from engine.interpret.spending import spending_meanings
 from engine.interpret.storm import storm_meanings
@@ -49,6 +49,11 @@ def clauses_in(view: View, text: str) -> list[Clause]:
 def is_small_talk(view: View, text: str) -> bool:
     """Whether nothing in a text could add to, change or take back an order beside it."""
     return not text or all(clause.tags <= _SMALL_TALK for clause in clauses_in(view, text))
+
+
+def is_unknown(view: View, word: str) -> bool:
+    """Whether a word means nothing in an order, unlike "Max", "Will" or "Paul"."""
+    return all(p.weak or p.tag in (Tag.WORD, Tag.STOP) for p in tag_text(view, ENGLISH, word))
 
 
 def read_free_text(view: View, text: str, standing: Sheet) -> FreeText:

@@ -26,6 +26,7 @@ def link(view: View, pieces: list[Piece]) -> list[Piece]:
     """The pieces without filler, and with their tags settled."""
     _drop_signature(pieces)
     _drop_greetings(pieces)
+    _drop_those_that_stay(pieces)
     for step in (sound_alike, weak_name, word_in_context, _share, _other_number, _rejected):
         row = Row(pieces)
         for at in range(len(pieces)):
@@ -60,6 +61,17 @@ def _drop_greetings(pieces: list[Piece]) -> None:
             piece.tag = Tag.FILLER if greeted else piece.tag
 
 
+def _drop_those_that_stay(pieces: list[Piece]) -> None:
+    """In "Arrakeen and Tabr stay put", only the last place is kept, as the subject."""
+    row = Row(pieces)
+    for at in range(len(pieces)):
+        if (
+            row.tags(at, 4) == (Tag.PLACE, Tag.AND, Tag.PLACE, Tag.STAY)
+            and row[at - 1].tag in BREAKS
+        ):
+            row.drop(at, at + 1)
+
+
 def _lines(pieces: list[Piece]) -> list[list[Piece]]:
     lines: dict[int, list[Piece]] = {}
     for piece in pieces:
@@ -78,6 +90,7 @@ def _share(view: View, row: Row, at: int) -> None:
     number = row[after].amount.number if row[after].tag is Tag.AMOUNT else None
     is_idiom = row[at + 1].tag is Tag.WORD and row[at - 1].tag in (Tag.WORD, Tag.MEASURE, Tag.STATE)
     is_idiom |= row[at + 1].tag is Tag.MEASURE and row[at + 1].text.lower() != "left"
+    is_idiom |= piece.text.lower() in _EVERYONE and row[at - 1].tag is Tag.WHAT
     if piece.tag in _SHARES and is_idiom:
         piece.tag = Tag.WORD
     elif piece.tag in _SHARES:
@@ -138,6 +151,11 @@ def _other_number(view: View, row: Row, at: int) -> None:
     is_priced = after.tag in (Tag.PAY, Tag.FREE) and row[at + 2].text in (",", ")")
     if is_priced and before.text in (",", "(") and view.public.phase is Phase.MOVEMENT:
         row.drop(at)  # "ship six (five free, one paid)"
+        return
+    noun = at + 1 + (after.tag is Tag.WORD or after.tag is Tag.MORE)
+    is_plural = row[noun].text.lower() in ("moves", "battles", "fights", "shipments")
+    if is_plural and number and number > 1 and row[noun + 1].tag not in (Tag.TO, Tag.FROM):
+        row.drop(*range(at, noun + 1))  # "so I get two moves"
         return
     label = row[at - 2] if before.tag in (Tag.COLON, Tag.STATE, Tag.OF) else before
     counts_forces = after.tag in (Tag.FORCES, Tag.CARD, Tag.FREE, Tag.MORE)
@@ -204,7 +222,6 @@ def _other_number(view: View, row: Row, at: int) -> None:
         )
         or (after.tag is Tag.CARD and view.public.phase is Phase.MOVEMENT)
         or after.tag is Tag.STRONGHOLD
-        or (after.tag is Tag.ATTACK and after.text.lower() in ("battles", "fights"))
         or after.tag is Tag.FACTION
         or (label.tag is Tag.TOTAL and not counts_forces)
     ):

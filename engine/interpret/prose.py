@@ -27,6 +27,10 @@ _TELLS_THE_READER = re.compile(r"\W*(?:you (?:may|can|have|hold)|if you would)\b
 _MENTIONS = re.compile(r'\w.*["“][a-z].*["”]|["“][a-z].*["”].*\w|\bup to \d|^The .* each\b')
 # A place or a leader with a note in brackets, as our own lists have them.
 _LIST = re.compile(r"\(\d+ (?:yours|spice|forces?)\b[^)]*\)[;:]|\(\w+, \d+\),")
+# A line of our report of the board, or of what a faction did.
+_REPORT = re.compile(
+    r"(?:Forces: \d+ in [A-Z]|Dead: |Everyone orders|[A-Z]\w+: (?:\d+ spice[,.]|\w+ed \d)).*\.$"
+)
 _MOST_SPARE_NUMBERS = 3
 
 
@@ -38,6 +42,8 @@ def is_prose(clauses: Sequence[Clause], lines: Sequence[str], orders: Sequence[O
     if all(_TELLS_THE_READER.match(line) for line in lines) and Voice not in kinds:
         return True
     if all(line[-1] == ":" or _LIST.search(line) or _MENTIONS.search(line[:500]) for line in lines):
+        return True
+    if all(map(_REPORT.match, lines)):
         return True
     if sum(clause.tags == {Tag.LEADER, Tag.AMOUNT} for clause in clauses) > 2:
         return True

@@ -7,6 +7,7 @@ from engine.decisions.spending import ReviveForces, most_cards, revival_items
 from engine.effects import Effect
 from engine.interpret.card_plays import is_held_back
 from engine.interpret.clauses import Clause
+from engine.interpret.english import is_lament
 from engine.interpret.meanings import Meanings, is_open, left_over, passes
 from engine.interpret.tags import Amount, Piece, Tag
 from engine.messages import Message
@@ -22,7 +23,8 @@ def spending_meanings(view: View, clauses: list[Clause], standing: Sheet) -> Mea
     found.add([Keep(name)] for name in _traitors(view, topics[Slot.KEEP], found))
     found.add([order] for order in _purchases(view, topics[Slot.BUY], found))
     found.add(_Revival(view, found, standing).read(topics[Slot.REVIVE]))
-    for clause in topics[None]:
+    told = {p.amount for slot in (Slot.BUY, Slot.REVIVE) for c in topics[slot] for p in c.pieces}
+    for clause in (c for c in topics[None] if not {p.amount for p in c.all(Tag.AMOUNT)} <= told):
         found.ask(Message("Is that number for cards to buy, or for forces to revive?"))
         numbers = [n for piece in clause.all(Tag.AMOUNT) for n in piece.amount.out_of(1)]
         found.add([order] for n in numbers for order in (Buy(n), Revive((n,))))
@@ -160,6 +162,8 @@ def _is_outcry(clause: Clause, clauses: list[Clause]) -> bool:
     """ "Jessica! Rude." mourns a leader, and revives nobody."""
     if not clause.has(Tag.LEADER) or clause.tags - {Tag.LEADER, Tag.NOT, Tag.WORD}:
         return False
+    if any(map(is_lament, clause.pieces)):
+        return True
     return clause.is_exclaimed and any(c.unknown_words or c.has(Tag.REVIVE) for c in clauses)
 
 
@@ -180,6 +184,8 @@ class _Revival:
 
     def read(self, clauses: list[Clause]) -> list[list[Order]]:
         stood = revival_items(self.standing.get(Slot.REVIVE, ()))
+        if any(c.has(Tag.FREE) for c in clauses) and not any(c.has(Tag.MORE) for c in clauses):
+            stood = [item for item in stood if not isinstance(item, int)]
         if clauses and clauses[0].corrects:
             self.start_from(stood)
         else:

@@ -360,6 +360,10 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.WORD
         case Tag.OTHERS | Tag.THEM if before.tag is Tag.KIND and row[at - 2].tag in BREAKS:
             row.drop(at)  # "poison him"
+        case Tag.NONE if after.tag is Tag.DIAL and after.past:
+            piece.tag, piece.amount, after.past = Tag.AMOUNT, Amount(0), False  # "nobody spent"
+        case Tag.MY if before.tag is Tag.KEEP and after.text.lower() in ("guy", "man", "dude"):
+            piece.tag, piece.amount = Tag.AMOUNT, Amount(1)
         case Tag.IT:
             piece.tag = Tag.THERE if before.tag in (Tag.TO, Tag.AT, Tag.ATTACK) else Tag.FILLER
         case Tag.PLEASE | Tag.BEST | Tag.WORST if (

@@ -27,12 +27,13 @@ _READERS = [
 ]
 _NEEDED = re.compile(rf" (?:know|(?:an?|this) (?:quick |private )?{_NOTE})\b", re.I)
 _LINK = re.compile(
-    r"(?: (?:from me|for me|please|pls|saying|this(?=:)))*(?: (?:that|to)\b)?[\s:,–—-]*", re.I
+    r"(?: (?:from me|for me|please|pls|saying|this(?=:)))*(?: (?:that|to)\b)?[\s:,?.–—-]*", re.I
 )
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)
+_QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」](.*)')
 _EVERYONE = re.compile(r"(?:the )?(?:all|everyone|everybody|table|others|other players)", re.I)
 _OWN_FORCES = re.compile(r" (?:my|our|of|the|to|\d+|forces|troops|men)\b", re.I)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 # A line this long may have been wrapped by the writer's mail program.
 _WRAPPED = 60
 _LONGEST_LINE = 4000
@@ -71,10 +72,12 @@ def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str
         text, first = opening.text, at
         while at < len(lines) and _goes_on(opening, text, lines[at - 1], lines[at], company):
             text, at = f"{text} {lines[at].strip()}".strip(), at + 1
-        sentences = _SENTENCE_END.split(text)
+        sentences = SENTENCE_END.split(text)
         orders = (n for n, each in enumerate(sentences) if n and is_certainly_order(each))
         end = len(sentences) if opening.is_note else next(orders, len(sentences))
         said = re.sub("(?<=[。！？]) ", "", " ".join(sentences[:end])).strip('"“”「」 ')
+        if quoted := _QUOTED.match(text):
+            said, sentences, end = quoted[1], [quoted[2]], 0
         whole = " ".join([line[opening.start :], *lines[first:at]])
         if not opening.is_note and company.is_order(whole):
             rest += lines[first - 1 : at]

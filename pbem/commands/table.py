@@ -90,6 +90,8 @@ STATUS = Command(
         r"who(?:'?s| is) (?:winning|ahead|in the lead)(?=[ \w]{0,15}(?:[?,.]|$))",
         r"(?:did|have) (?:you|u) (?:get|got|received?|see|seen) (?:my|the) (?:orders?|move|mail)"
         r"(?: though| yet)?|did (?:my|the) (?:orders?|move) (?:go through|arrive|count)",
+        r"(?:(?:can|could) (?:you|u) )?(?:send|show|give) me (?:the (?:board|map|position)"
+        r"|where (?:everyone|everybody|everything) (?:is|stands))",
         r"how many points (?:do I have|have I got|does everyone have)",))
 HELP = Command(
     "help", _asking("help"), Needs.NOTHING, ("help",),
@@ -288,7 +290,8 @@ NAME = Command(
         r"|(?:put me down|list me) as)"
         r" (?!(?:crazy|mad|paranoid|cautious|stupid|later|back|maybe|out|a|an|old|when|if|on|at)\b)"
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"
-        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)| and\b|$))",
+        r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)| and\b| not\b|$))",
+        r"I(?:'?m| am) (?!(?:in|ok|back|done|sorry)\b)(?-i:([A-Z][a-z]+))(?=[,.!]| and\b|$)",
         r"I(?:'?m| am) (?!(?:in|game|back|away|off|out|done|here|fine|ok|new|ready|broke|busy)\b)"
         r"([^\W\d][\w'-]*)(?=,? (?:btw|by the way)\b)",))
 LANGUAGE = Command(

@@ -1,9 +1,13 @@
 """Tell a player's messages to rivals from their orders, by what is known of their game."""
 
-from engine.interpret import Talk, interpret
+import re
+
+from engine.chinese.gloss import gloss
+from engine.interpret import Orders, Talk, interpret
+from engine.interpret.free_text import clauses_in
 from engine.orders.types import Slot
 from engine.view import View
-from pbem.commands.plain_press import Company
+from pbem.commands.plain_press import SENTENCE_END, Company
 from pbem.errors import Refusal
 from pbem.games.match import Match
 from pbem.play import press
@@ -26,3 +30,24 @@ def commands_a_rival(view: View, text: str) -> bool:
     """The Voice and prescience are the only orders that are spoken to a rival."""
     is_asked = Slot.VOICE in view.slots or Slot.ASK in view.slots
     return is_asked and not isinstance(interpret(view, text, {}), Talk)
+
+
+def may_give_away(match: Match, tenure: Tenure, message: str) -> bool:
+    """Whether a message could give away its writer's orders or secrets, and so must be confirmed.
+
+    Its first sentence may speak of the game, as long as it is no whole order.
+    """
+    view = match.view(tenure.seat)
+    secrets = {*view.secrets.battle_cards, *view.secrets.market_cards, *view.secrets.traitors}
+    clauses = clauses_in(view, gloss(view, message))
+    if any(secrets.intersection(piece.names) for clause in clauses for piece in clause.pieces):
+        return True
+    _, *later = SENTENCE_END.split(message.strip())
+    is_order = any(isinstance(interpret(view, part, {}), Orders) for part in _parts(message))
+    return is_order or not isinstance(interpret(view, " ".join(later), {}), Talk)
+
+
+def _parts(message: str) -> list[str]:
+    """The message, and what follows each of its first breaks."""
+    starts = [found.end() for found in re.finditer(r"[,:;，：；]| and ", message[:500])]
+    return [message[start:] for start in (0, *starts[:8])]

@@ -10,6 +10,7 @@ from engine.decisions import ahead, order_sets
 from engine.decisions.base import Sheet
 from engine.events import Kind
 from engine.interpret import Interpretation, Orders, Talk, answers, interpret
+from engine.interpret.free_text import is_unknown
 from engine.orders.errors import OrderError
 from engine.orders.reader import Reading
 from engine.orders.types import Slot
@@ -36,6 +37,7 @@ _SAME_VOICE = re.compile(
     r"|(?:the )?voice (?:is |stays |continues |remains )?(?:the same|as before|unchanged))",
     re.IGNORECASE,
 )
+_THE_BOT = re.compile(r"\bthe (?:bot|computer|AI)\b|電腦|电脑", re.IGNORECASE)
 _STARTS_AFRESH = re.compile(r"^\W*(?:no+|nope|nah)\b|\b(?:just|only|forget|scrap)\b", re.I)
 _PARTS = {"weapon": ("weapon",), "defense": ("defense",), "leader": ("leader",)}
 
@@ -55,6 +57,28 @@ def with_last_plan(match: Match, faction: str, text: str) -> str:
         return " and ".join(last[part] for part in parts if last.get(part)) or found[0]
 
     return _SAME.sub(names, text)
+
+
+def with_factions(match: Match, seat: Seat, text: str) -> str:
+    """The text with a faction in place of each rival's first name, and of "the bot"."""
+    rivals = [each for each in match.game.seats if each is not seat]
+    people = [] if match.terms.anonymous else [t for t in match.players if t.person]
+    names = [(t.person.name.split() or [""])[0] for t in people if t.person]
+    for tenure, name in zip(people, names, strict=True):
+        is_distinct = name.isalpha() and names.count(name) == 1 and tenure.seat is not seat
+        if is_distinct and name.lower() in text.lower() and is_unknown(match.view(seat), name):
+            pattern = rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])"
+            text = re.sub(pattern, match.setting.name(tenure.seat.faction), text, flags=re.I)
+    bots = [each for each in rivals if each not in [t.seat for t in match.players]]
+    return _THE_BOT.sub(match.setting.name(bots[0].faction), text) if len(bots) == 1 else text
+
+
+def as_typed(found: Interpretation, read: str, typed: str) -> Interpretation:
+    """Give talk back in the writer's words. `read` is `typed` with names replaced."""
+    own = {a.strip(): b.strip() for a, b in zip(read.splitlines(), typed.splitlines(), strict=True)}
+    talk = found.reading.talk if isinstance(found, Orders) else getattr(found, "lines", [])
+    talk[:] = [own.get(line, line) for line in talk]
+    return found
 
 
 def _last_orders(match: Match, seat: Seat, slots: Sequence[Slot]) -> dict[str, str]:
@@ -109,5 +133,7 @@ def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpre
     kept = [
         each for each in offered.written if order_sets.slot_of(view.pack, each.order) not in named
     ]
+    if is_same and not kept:
+        return alone
     reading = Reading([*kept, *found.reading.written], found.reading.talk)
     return replace(found, reading=reading, interpreted=[str(order) for order in reading.orders])

@@ -51,11 +51,13 @@ def test_a_pack_with_other_names_plays_and_its_orders_read_back():
     for old, new in {
         "atreides": "house_ix",
         'name = "Atreides"': 'name = "Ixians"',
+        # As a key, a name with a dot, an accent or a space needs quotes.
+        "\nStilgar = [": '\n"Stilgar" = [',
         "Stilgar": "St. Alia",
-        # As a key, a name with an accent needs quotes.
         "\nCarthag = [": '\n"Carthag" = [',
         "Carthag": "Château-Neuf",
         "Polar Sink": "Ice Cap",
+        "\nHajr = [": '\n"Hajr" = [',
         "Hajr": "Forced March",
         "poison": "venom",
     }.items():

@@ -95,6 +95,9 @@ def _take_orders(exchange: Exchange) -> Verdict:
     if receipt.has_orders or explained:
         receipt.talk = [line for line in receipt.talk if not no_order.is_answered(exchange, line)]
     _obey(exchange, done=table.CANCEL_AHEAD)
+    if receipt.has_orders:
+        signed = {exchange.person.name.lower(), *exchange.person.name.lower().split()}
+        receipt.talk = [line for line in receipt.talk if line.strip(" -~.").lower() not in signed]
     if tenure.minded_at:
         exchange.said.append(absences.MINDED)
     earned = receipt.is_first_answer

@@ -22,6 +22,7 @@ from pbem.store.models import Outbound
 _SHORT = 60
 _MOST_OPTIONS = 99
 _NUMBERED = re.compile(r"\W*\d+[.)] ")
+_WHERE = re.compile(r",? (?:where|because|since|with the|obviously)\b.*", re.IGNORECASE)
 # After these receipts, "ok" is not about the orders that stand.
 _UNSETTLED = (Result.ERROR, Result.ASKED, Result.REFUSED)
 
@@ -130,9 +131,11 @@ def _taken(exchange: Exchange, line: str, options: list[str], on_no: str | None)
     number = answers.number_picked(line, len(options))
     if number is not None and 0 < number <= len(options) and (is_choice or on_no is None):
         return options[number - 1]
+    if is_choice and number == 0 and " dial 0," in options[-1]:
+        return options[-1]
     if is_choice and exchange.match and exchange.tenure and exchange.match.game.snapshot:
         view = exchange.match.view(exchange.tenure.seat)
-        named = answers.options_named(view, gloss(view, line), options)
+        named = answers.options_named(view, gloss(view, _WHERE.sub("", line)), options)
         if named[1:]:
             exchange.ask_again = named
         return ("" if named[1:] else named[0]) if named else None

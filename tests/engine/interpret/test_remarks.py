@@ -71,3 +71,79 @@ def test_the_battle_that_comes_after_is_not_fought_first():
 def test_a_question_with_a_condition_is_no_plan():
     view = game_at("battle", Pace.TABLE, **RIVALS, imperium=BOTH).view("imperium")
     assert isinstance(interpret(view, "Quick q: if I dial 3 and win, do I hold Carthag?"), Talk)
+
+
+def seat(phase, pace=Pace.POSTAL, faction="fremen", **holdings):
+    holdings = {"harkonnen": "", **holdings}
+    return game_at(phase, pace, "round = 2", **holdings).view(faction)
+
+
+@pytest.mark.parametrize(
+    ("typed", "earlier", "orders"),
+    [
+        (
+            "RIP chani lol. No shopping, just give me my two free ones back",
+            "",
+            "buy 0; revive free",
+        ),
+        (
+            "no cards, free troops only. can you show me where everyone is?",
+            "",
+            "buy 0; revive free",
+        ),
+        ("No not 4! only the 2 that are free", "revive 4", "revive free"),
+        ("TWO. bring back 2 troops", "", "revive 2"),
+    ],
+)
+def test_remarks_revive_nobody(typed, earlier, orders):
+    view = seat("gain_cards", fremen='spice = 9; tanks = 5; dead_leaders = ["Chani"]')
+    assert read(view, typed, earlier).replace("pass buy", "buy 0") == orders
+
+
+@pytest.mark.parametrize(
+    ("typed", "orders"),
+    [
+        (
+            "Put 2 in Habbanya sietch, or Tueks if thats blocked.",
+            "ship 2 to Habbanya Sietch else ship 2 to Tuek's Sietch",
+        ),
+        (
+            "Drop 5 on Tsimpo and from there on to Hagga Basin. Arrakeen and Tabr stay put.",
+            "ship 5 to Tsimpo; move 5 from Tsimpo to Hagga Basin",
+        ),
+        (
+            "Hajr, so I get two moves: 1 from Tabr to Carthag and 2 from Arrakeen to Carthag",
+            "play Hajr; move 1 from Sietch Tabr to Carthag; move 2 from Arrakeen to Carthag",
+        ),
+        (
+            "空降六個兵去哈加盆地採香料，要是進不去就改去厄拉金。",
+            "ship 6 to Hagga Basin else ship 6 to Arrakeen",
+        ),
+        (
+            "派七個兵到迦太格，再從裡面分三個走去哈加盆地。",
+            "ship 7 to Carthag; move 3 from Carthag to Hagga Basin",
+        ),
+        (
+            "五個兵空投迦太格，被擋住的話就改投哈巴亞穴地。接著從迦太格調四個去青波。",
+            "ship 5 to Carthag else ship 5 to Habbanya Sietch; move 4 from Carthag to Tsimpo",
+        ),
+        ("從惡拉金移一個兵到老隘口，遷徙先不要打", "move 1 from Arrakeen to Old Gap"),
+    ],
+)
+def test_a_turn_with_a_second_step_or_choice(typed, orders):
+    mine = 'spice = 9; market_cards = ["Hajr"]; forces = { Arrakeen = 3, "Sietch Tabr" = 2 }'
+    assert read(seat("movement", faction="atreides", atreides=mine), typed) == orders
+
+
+@pytest.mark.parametrize(
+    ("typed", "earlier"),
+    [
+        ("chani and the knife, nobody spent", ""),
+        ("荃妮帶晶刃匕，一個兵都不出", ""),
+        ("oh good point, keep my guy alive then", "plan dial 1, leader Chani, weapon Crysknife"),
+    ],
+)
+def test_ways_to_dial_nothing(typed, earlier):
+    one = "forces = { Carthag = 1 }"
+    view = seat("battle", fremen=f"{one}; {HAND}", harkonnen=one)
+    assert read(view, typed, earlier) == "plan dial 0, leader Chani, weapon Crysknife"

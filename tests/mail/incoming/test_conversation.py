@@ -216,26 +216,55 @@ def test_an_acceptance_may_say_where_one_lives(club):
     assert ann(club).time_zone == "Europe/Berlin" and "WHAT TO DECIDE" in club.last(ANN).text
 
 
-def test_a_message_in_plain_words_is_offered_as_press_and_changes_no_order(game):
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "msg to bob - leave south mesa to me and I'll stay out of Tabr",
+        'Could you pass a private note to Bob? "leave south mesa to me" Thanks!',
+    ],
+)
+def test_a_message_in_plain_words_is_sent_and_changes_no_order(game, typed):
     game.reply(ANN, SHIP)
-    question = game.reply(ANN, "msg to bob - leave south mesa to me and I'll stay out of Tabr")
+    assert "Your press has gone to the Harkonnen" in flat(game.reply(ANN, typed))
+    assert "leave south mesa to me" in flat(game.last(BOB)) and "Thanks" not in game.last(BOB).text
+    assert game.sealed() == {"ship": SHIP}
+
+
+@pytest.mark.parametrize("end", [", 4 go to Carthag", ". Drop 4 somewhere", ". I kept {traitor}"])
+def test_a_message_that_could_give_something_away_is_confirmed_first(game, end):
+    with game.match() as match:
+        end = end.format(traitor=match.view(match.seat("atreides")).secrets.traitors[0])
+    question = game.reply(ANN, f"msg to bob - leave south mesa to me{end}")
     assert "Shall I send this" in flat(question) and "south mesa" not in game.last(BOB).text
-    game.reply(ANN, "yes\nmy secret is safe")
+    assert "has gone" in flat(game.reply(ANN, "yes\nmy secret is safe"))
     assert "leave south mesa to me" in flat(game.last(BOB))
-    assert "my secret" not in flat(game.last(BOB)) and game.sealed() == {"ship": SHIP}
+    assert "my secret" not in flat(game.last(BOB)) and not game.sealed()
+
+
+def test_a_rival_is_known_by_first_name_and_a_signature_is_no_talk(club):
+    club.begin_at("ship")
+    receipt = flat(club.reply(ANN, "three to Tabr\nBob has 4 in Carthag, sadly\nAnn"))
+    assert club.sealed() == {"ship": SHIP}
+    assert "Bob has 4 in Carthag, sadly -" in receipt
 
 
 def test_a_faction_is_told_in_plain_words(game):
     with game.match() as match:
         rival = next(t.seat.faction for t in match.players if t.person and t.person.name == "Bob")
     game.reply(ANN, f"Can you let the {rival} know that Carthag is mine")
-    game.reply(ANN, "yes")
     assert "Carthag is mine" in flat(game.last(BOB)) and not game.sealed()
 
 
-def test_an_eager_acceptance_may_give_a_name_and_a_zone(club):
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Sure why not! call me Annie. im in Chicago btw so use that for times",
+        "Yes count me in! I'm Annie, on Chicago time.",
+    ],
+)
+def test_an_eager_acceptance_may_give_a_name_and_a_zone(club, typed):
     club.invite()
-    answer = club.reply(ANN, "Sure why not! call me Annie. im in Chicago btw so use that for times")
+    answer = club.reply(ANN, typed)
     assert "You are in" in flat(answer)
     assert (ann(club).name, ann(club).time_zone) == ("Annie", "America/Chicago")
 

@@ -1,6 +1,7 @@
 """Commands that are about the person, not about one game."""
 
 from engine import default_pack
+from engine.interpret.free_text import is_unknown
 from engine.messages import Message
 from pbem import i18n, manual, people
 from pbem.accounts import paused_addresses, profile
@@ -9,6 +10,7 @@ from pbem.chinese import words as chinese
 from pbem.chinese.plain import topics_in
 from pbem.clock import read_zone
 from pbem.commands import table, zones
+from pbem.games.match import Match
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mail.incoming.handlers.registry import handles
 
@@ -55,13 +57,21 @@ def one_thread(exchange: Exchange, typed: str) -> None:
 @handles(table.NAME)
 def name(exchange: Exchange, typed: str) -> None:
     name = plain(typed, 60)
-    if exchange.match and exchange.match.game.snapshot and exchange.said_plainly(table.NAME, typed):
+    match, is_plain = exchange.match, exchange.said_plainly(table.NAME, typed)
+    if is_plain and (name == exchange.person.name or (match and _is_faction(match, name))):
+        return
+    tenure = exchange.tenure if match and match.game.snapshot and is_plain else None
+    if match and tenure and not is_unknown(match.view(tenure.seat), name):
         # In a game, "call me Muad'Dib" may be role-play.
         question = Message("Shall the other players know you as {name}?", name=name)
         exchange.confirm(question, f"my name is {name}")
         return
     people.rename(exchange.person, name)
     exchange.said.append(Message("The other players will know you as {name}.", name=name))
+
+
+def _is_faction(match: Match, name: str) -> bool:
+    return any(name.lower() == each.name.lower() for each in match.pack.factions.values())
 
 
 @handles(table.ADD_ADDRESS)

@@ -30,7 +30,8 @@ def write(exchange: Exchange, typed: str) -> None:
     if not colon and not below.strip():
         addressees, opening = press.split_addressees(match, first)
     parties = press.parties_to(match, tenure, press.factions_named(match, addressees))
-    if exchange.said_plainly(table.PRESS, typed):
+    is_plain = exchange.said_plainly(table.PRESS, typed)
+    if is_plain and company.may_give_away(match, tenure, opening):
         press.check(match, tenure, parties, opening)
         others = [faction for faction in parties if faction != tenure.seat.faction]
         question = Message(
@@ -39,18 +40,24 @@ def write(exchange: Exchange, typed: str) -> None:
         )
         exchange.confirm(question, f"press to {typed}")
         return
-    _send_or_hold(exchange, parties, f"{opening.strip()}\n{below}")
+    _send_or_hold(exchange, parties, f"{opening.strip()}\n{below}", is_plain=is_plain)
 
 
 def _send_or_hold(
-    exchange: Exchange, parties: list[str], text: str, answers: Press | None = None
+    exchange: Exchange,
+    parties: list[str],
+    text: str,
+    answers: Press | None = None,
+    is_plain: bool = False,
 ) -> None:
+    """Press that was asked for in plain words is acknowledged, since it could have been missed."""
     match, tenure = exchange.seated
     text = press.check(match, tenure, parties, text)
     if not press.reads_as_order(match, tenure, text):
         gone = press.send(match, tenure, parties, text, answers)
         is_read = press.reaches_all(match, tenure, parties)
-        (exchange.asides if is_read else exchange.said).append(gone)
+        is_told = is_plain or exchange.confirmed or not is_read
+        (exchange.said if is_told else exchange.asides).append(gone)
         exchange.earned = True
         if deals.offers_spice(text, company.of(match, tenure).is_rival):
             exchange.said.append(deals.NO_DEALS)

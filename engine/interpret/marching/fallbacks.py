@@ -23,6 +23,12 @@ _FALLBACK = re.compile(
     r"(?P<instead>[^.,;!?\n)]{1,80}?)\)?(?= and | then |[.,;!\n]|$)",
     re.IGNORECASE,
 )
+# "Or Tuek's if that's blocked" has the same parts the other way round.
+_PLACE_FIRST = re.compile(
+    rf"[ ,(]{{0,3}}\bor (?P<instead>[^.,;!?\n)]{{1,40}}?),? (?:{_IF_IT_FAILS})\)?"
+    r"(?= and | then |[.,;!\n]|$)",
+    re.IGNORECASE,
+)
 # Any other piece would make it more than a change of place or of number.
 _ALLOWED = {Tag.PLACE, Tag.AMOUNT, Tag.TO, Tag.AT, Tag.THEM, Tag.FORCES, Tag.CORRECTION, Tag.STOP}
 _ALLOWED |= {Tag.SHIP, Tag.SEND, Tag.MOVE, Tag.TAKE, Tag.ME}
@@ -56,7 +62,7 @@ class Fallback:
 
 
 def find_fallback(view: View, text: str) -> Fallback | None:
-    if (found := _FALLBACK.search(text)) is None:
+    if (found := _PLACE_FIRST.search(text) or _FALLBACK.search(text)) is None:
         return None
     before, instead = (
         link(view, tag_text(view, ENGLISH, part))

@@ -9,7 +9,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from engine.interpret.clauses import Clause
-from engine.interpret.drafts import VERBS, Draft, Placed, draft_of, split_off_refusals
+from engine.interpret.marching.drafts import VERBS, Draft, Placed, draft_of, split_off_refusals
 from engine.interpret.tags import Piece, Tag
 
 _KEPT = 6

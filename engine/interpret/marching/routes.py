@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from engine.decisions import moving, shipping
-from engine.interpret.drafts import Draft, Mention
-from engine.interpret.steps import Steps, ends_of
+from engine.interpret.marching.drafts import Draft, Mention
+from engine.interpret.marching.steps import Steps, ends_of
 from engine.interpret.tags import Amount, Piece, Tag
 from engine.messages import Message, Text
 from engine.orders.errors import Illegal
@@ -151,6 +151,9 @@ class Routes:
         opens = step.clauses and step.clauses[0].opener.tag is Tag.AND
         is_only = self.view.has(Trait.DEPLOYS) and Tag.FORCES not in step.tags
         goes_on = goes_on or (opens and is_only and self._all_arrived())
+        if not amounts and self.arrival and [m.piece.tag for m in origins] == [Tag.THERE]:
+            is_same = not step.tags & {Tag.FORCES, Tag.STACK} and not left
+            amounts = [Amount(self.path[-1].count, Tag.ALL)] * is_same  # "and from there on to"
         if not amounts and self.arrival and not starts and (Tag.THEM in step.tags or goes_on):
             amounts, starts = [Amount(self.path[-1].count, Tag.ALL)], [self.arrival] * bool(goes_on)
         if (

@@ -6,10 +6,10 @@ from engine.decisions.base import Sheet
 from engine.effects import Effect
 from engine.interpret.card_plays import turn_cards
 from engine.interpret.clauses import Clause
-from engine.interpret.grouping import groupings
+from engine.interpret.marching.grouping import groupings
+from engine.interpret.marching.routes import Routes
+from engine.interpret.marching.steps import Steps
 from engine.interpret.meanings import MOST_MEANINGS, Meaning, Meanings, is_legal, passes
-from engine.interpret.routes import Routes
-from engine.interpret.steps import Steps
 from engine.messages import Message
 from engine.orders.types import Move, Order, Play, Ship, Slot
 from engine.traits import Trait

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.decisions.base import Sheet
 from engine.interpret.clauses import Clause, Mood
-from engine.interpret.drafts import Draft, Mention
+from engine.interpret.marching.drafts import Draft, Mention
 from engine.interpret.meanings import left_over
 from engine.interpret.tags import Amount, Piece, Tag
 from engine.messages import Text

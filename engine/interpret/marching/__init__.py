@@ -1,0 +1,1 @@
+"""Read shipments and moves."""
