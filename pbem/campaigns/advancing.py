@@ -119,7 +119,9 @@ def _advance(league: League) -> None:
         except Refusal as refusal:
             campaign.starts_at = None
             notify.tell_moderators(
-                league, sentences(refusal.detail, Message('Then reply "campaign next".'))
+                league,
+                Message("The next round could not start"),
+                sentences(refusal.detail, Message('Then reply "campaign next".')),
             )
     acts.drop_lapsed(league)
     _schedule(league)

@@ -92,6 +92,7 @@ def draw(league: League, coming: NextRound, changed: Draw | None = None) -> tupl
             first, *later = _plan(league, coming, pool, is_whole=not kept)
             kept += [DrawnTable(division, seats) for seats in first]
             plans.append(later)
+        _even_out(kept, list(league.pack.factions))
         pairing.separate([each.seats for each in kept if not each.by_hand], league.campaign.apart)
         if league.options.first_choice:
             _give_first_choice(kept, by_division(coming.rows).get(division, []))
@@ -137,6 +138,30 @@ def _keep(
             kept.remove(drawn[-1])
         else:
             return kept, pool
+
+
+def _even_out(tables: list[DrawnTable], factions: list[str]) -> None:
+    """Spare a table of two its bot: borrow a player for it, or seat its own at the others."""
+    size = pairing.table_size(factions)
+    for short in [each for each in tables if not each.is_fixed]:
+        if len(short.seats) >= min(3, size):
+            continue
+        others = [each for each in tables if each is not short and not each.is_fixed]
+        others.sort(key=lambda each: each.by_hand)
+        roomy = [each for each in others if len(each.seats) < size]
+        if full := [each for each in others if len(each.seats) > 3]:
+            _move_one(full[0], short, factions)
+        elif sum(size - len(each.seats) for each in roomy) >= len(short.seats):
+            while short.seats:
+                _move_one(short, min(roomy, key=lambda each: len(each.seats)), factions)
+            tables.remove(short)
+
+
+def _move_one(source: DrawnTable, target: DrawnTable, factions: list[str]) -> None:
+    """If it can be, one who was not swapped there, and who keeps their faction."""
+    key = min(source.seats, key=lambda k: (source.seats[k] in source.swapped, k in target.seats))
+    free = next(each for each in (key, *factions) if each not in target.seats)
+    target.seats[free] = source.seats.pop(key)
 
 
 def _plan(league: League, coming: NextRound, players: list[int], is_whole: bool) -> Pairings:

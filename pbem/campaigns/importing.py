@@ -31,6 +31,13 @@ _NICKNAME_HEAD = re.compile(r"nick ?(?:name)?|(?:user|screen) ?name|handle|alias
 # What a column beside a name holds, where it is plainly no last name.
 _MARK = re.compile(r"yes|no|y|n|x|true|false|(?:un|not )?paid|n/a", re.IGNORECASE)
 _PASTED = re.compile(r'\s*((?:"[^"]*"|[^"<>@;])*<[^<>]*>|[^\s,;]*@[^\s,;]*)[\s,;]*')
+# What stands before a line's first person: a header's name, a bullet, or a number in a list.
+_LEAD = re.compile(r"^\s*(?:(?:to|cc|bcc):|[-*•]\s|#?\(?\d{1,3}[.):]\s)\s*", re.IGNORECASE)
+_IN_WORDS = re.compile(
+    r"[<(\[]?(?<![^\s,;:<(\[])(?:mailto:)?([^\s,;:<>()[\]]*@[^\s,;<>()[\]]*)[>)\]]?"
+)
+_JOINING = re.compile(r"^(?:and|plus|also|[&+/和])(?: |$)|(?:^| )(?:and|[&+/])$")
+_AROUND_NAME = ' ,;:-–—="'
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\x1a"))
 
 Row = tuple[int, list[str]]
@@ -157,18 +164,39 @@ def _under(head: Sequence[str], cells: Sequence[str]) -> list[Mailbox]:
 
 def _loose(line: str, cells: Sequence[str]) -> list[Mailbox]:
     """A line under no heading: addresses as a mail program lists them, or a name and one."""
-    line = re.sub(r"^\s*(?:(?:to|cc|bcc):|[-*•]\s)", "", line, flags=re.IGNORECASE)
+    line, cells = _LEAD.sub("", line), [_LEAD.sub("", cells[0]), *cells[1:]]
     if "@" in line and len(line) < 20_000 and (pasted := _pasted(line)):
-        return [_named(*read_mailbox(each)) for each in pasted]
+        mailboxes = (read_mailbox(each) for each in pasted)
+        return [_named(_JOINING.sub("", name).strip(_AROUND_NAME), at) for name, at in mailboxes]
     addresses = [cell for cell in cells if "@" in cell]
     if not addresses:
         raise _no_address(cells)
-    if (name := _loose_name(cells)) and addresses[1:]:
+    if (name := _loose_name(cells)) and "".join(addresses).count("@") > 1:
         raise Refusal('It has a name and several addresses; head one column "Email".')
-    if name or addresses[1:]:
-        return [_named(name, read_address(each)) for each in addresses]
-    name, _, address = addresses[0].rpartition(" ")
-    return [_named(name, read_address(address.strip("()")))]
+    if name:
+        return [_named(name, read_address(addresses[0]))]
+    return [mailbox for each in addresses for mailbox in _in_words(each)]
+
+
+def _in_words(text: str) -> list[Mailbox]:
+    """Addresses in running text. The names stand all before their addresses, or all after."""
+    pieces = _IN_WORDS.split(text)
+    names = [_JOINING.sub("", each.strip(_AROUND_NAME)).strip(_AROUND_NAME) for each in pieces[::2]]
+    if names[0] and names[-1]:
+        raise Refusal(
+            'I cannot tell which of "{text}" is the name; write one person a line, like '
+            "Ann <ann@example.org>.",
+            text=plain(", ".join(filter(None, names)), 60),
+        )
+    names = names[1:] if names[-1] else names[:-1]
+    addresses = [read_address(each.rstrip(".")) for each in pieces[1::2]]
+    if len(addresses) != text.count("@"):
+        raise Refusal("It has addresses that run together; write one person a line.")
+    return [_named(_unbracketed(n), each) for n, each in zip(names, addresses, strict=True)]
+
+
+def _unbracketed(name: str) -> str:
+    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
 
 
 def _pasted(line: str) -> list[str]:

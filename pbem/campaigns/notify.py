@@ -11,6 +11,9 @@ from pbem.mailqueue import alerts, outbox, tokens
 from pbem.mailqueue.outbox import SERVICE_TITLE
 from pbem.store.models import Person, Purpose, Token
 
+ROSTER_TOPIC = Message("Your place on the roster")
+STAFF_TOPIC = Message("A change of moderators")
+
 
 def token_for(league: League, person: Person) -> Token:
     number = league.campaign.id
@@ -24,18 +27,20 @@ def send(
     person: Person,
     kind: str,
     answering: outbox.Answering | None = None,
+    topic: Text = SERVICE_TITLE,
     **context: Any,
 ) -> None:
+    """`topic` is the subject, after the campaign's name."""
     if person.addresses:
         campaign = league.campaign
-        subject = Message("[{name}] {service}", name=campaign.name, service=SERVICE_TITLE)
+        subject = Message("[{name}] {topic}", name=campaign.name, topic=topic)
         context |= {"subject": subject, "campaign": campaign.id}
         token = token_for(league, person)
         outbox.queue(league.work, kind, person, context, token=token, answering=answering)
 
 
-def tell(league: League, person: Person, *paragraphs: Text) -> None:
-    send(league, person, "notice", paragraphs=list(paragraphs))
+def tell(league: League, person: Person, topic: Text, *paragraphs: Text) -> None:
+    send(league, person, "notice", None, topic, paragraphs=list(paragraphs))
 
 
 def moderators(league: League) -> list[Person]:
@@ -43,9 +48,9 @@ def moderators(league: League) -> list[Person]:
     return league.moderators or list(filter(None, [alerts.operator(league.work)]))
 
 
-def tell_moderators(league: League, *paragraphs: Text) -> None:
+def tell_moderators(league: League, topic: Text, *paragraphs: Text) -> None:
     for person in moderators(league):
-        tell(league, person, *paragraphs)
+        tell(league, person, topic, *paragraphs)
 
 
 def everyone(league: League) -> list[Person]:
@@ -55,10 +60,12 @@ def everyone(league: League) -> list[Person]:
     return list(dict.fromkeys(filter(None, [*playing, *seated, *league.moderators])))
 
 
-def tell_everyone(league: League, *paragraphs: Text, but: Person | None = None) -> None:
+def tell_everyone(
+    league: League, topic: Text, *paragraphs: Text, but: Person | None = None
+) -> None:
     for person in everyone(league):
         if person is not but:
-            tell(league, person, *paragraphs)
+            tell(league, person, topic, *paragraphs)
 
 
 def welcome_moderator(league: League, person: Person, *more: Text) -> None:
@@ -78,4 +85,5 @@ def welcome_moderator(league: League, person: Person, *more: Text) -> None:
         'To invite players, reply "campaign invite" with their addresses on the lines below. To '
         'start a round, reply "campaign next". For all else, reply "campaign help".'
     )
-    send(league, person, "campaign_list", lead=text, paragraphs=[steps, *more], sections=[])
+    topic, said = Message("You moderate this campaign"), [steps, *more]
+    send(league, person, "campaign_list", None, topic, lead=text, paragraphs=said, sections=[])

@@ -174,12 +174,35 @@ def read_campaign_options(options: Mapping[str, str]) -> CampaignOptions:
     return read
 
 
+_NAMES = "|".join(name.replace("_", "[ _-]") for name in sorted(OPTIONS, key=len, reverse=True))
+_SETTING = re.compile(
+    rf"(?<![^\s,;])(?:({_NAMES})(?: ?[=:]| to | (?=\S))|([\w-]{{1,40}}) ?=)", re.IGNORECASE
+)
+_AFTER_VALUE = re.compile(r"[ ,;]*(?: and)?[ ,;]*$")
+
+
+def split_settings(line: str) -> list[str]:
+    """A line's settings, each as `name=value`. A value may hold commas and spaces itself."""
+    line = plain(line, 2000)
+    found = list(_SETTING.finditer(line))
+    if not found or found[0].start():
+        # A misspelt name runs up to its value.
+        name = re.split(r"=| (?=\d|[^\s=]+$)", line)[0]
+        return [f"{name}={line[len(name) + 1 :]}" if name != line else line] if line else []
+    ends = [*(each.start() for each in found[1:]), len(line)]
+    return [
+        f"{each[1] or each[2]}={_AFTER_VALUE.sub('', line[each.end() : end]).strip()}"
+        for each, end in zip(found, ends, strict=True)
+    ]
+
+
 def read_changes(settings: Iterable[str]) -> dict[str, str]:
-    """Each is written `rounds=6` or `rounds 6`."""
+    """Each is written `rounds=6` or `rounds 6`, and may have more behind it."""
     changes = {}
     for setting in settings:
-        name, parted, value = setting.strip().partition("=" if "=" in setting else " ")
-        if not parted:
-            raise Refusal('"{text}" has no value; write it like rounds=6.', text=plain(setting, 40))
-        changes[name] = value
+        for each in split_settings(setting):
+            name, parted, value = each.partition("=")
+            if not parted:
+                raise Refusal('"{text}" has no value; write it like rounds=6.', text=name[:40])
+            changes[name.strip()] = value
     return changes

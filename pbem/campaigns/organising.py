@@ -18,7 +18,15 @@ from pbem.errors import Refusal
 from pbem.games.packs import store_pack
 from pbem.rate_limits import Limit
 from pbem.service import Work
-from pbem.store.models import Campaign, CoModerator, Member, Membership, Person, Stage
+from pbem.store.models import (
+    Campaign,
+    CampaignMotion,
+    CoModerator,
+    Member,
+    Membership,
+    Person,
+    Stage,
+)
 
 # It leaves room in a game's name for the season, round and table.
 LONGEST_NAME = 45
@@ -76,6 +84,18 @@ def shown_to(work: Work, person: Person) -> list[League]:
     newest = select(Campaign).order_by(Campaign.id.desc()).limit(MOST_SHOWN)
     campaigns = [*work.db.scalars(newest.where(own)), *work.db.scalars(newest.where(is_open))]
     return [League(work, campaign) for campaign in dict.fromkeys(campaigns)]
+
+
+def with_proposals(work: Work, person: Person) -> list[League]:
+    """The person's campaigns that have an open proposal."""
+    waiting = select(CampaignMotion.campaign_id).where(CampaignMotion.outcome.is_(None))
+    # The operator has a say in all, but is asked only where they belong.
+    joined = select(Member.campaign_id).where(Member.person_id == person.id)
+    helped = select(CoModerator.campaign_id).where(CoModerator.person_id == person.id)
+    own = Campaign.id.in_(joined) | Campaign.id.in_(helped) | (Campaign.moderator_id == person.id)
+    query = select(Campaign).where(Campaign.id.in_(waiting), own).order_by(Campaign.id)
+    leagues = (League(work, each) for each in work.db.scalars(query.limit(MOST_SHOWN)))
+    return [each for each in leagues if each.is_shown_to(person)]
 
 
 def invited_to(work: Work, person: Person) -> list[Campaign]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from engine.messages import Message, Text, listed, sentences
 from pbem.campaigns import knockout, notify, scoring
 from pbem.campaigns.league import League
+from pbem.campaigns.options import TIE_BREAKS
 from pbem.campaigns.standings import Standing, by_division, standings
 from pbem.clock import span_text, time_text
 from pbem.games import ratings, results
@@ -255,6 +256,8 @@ def _facts(row: Standing) -> Text:
     facts = [_points(row.twelfths), Message("{count} win", "{count} wins", count=row.wins)]
     if row.adjustments:
         facts.append(Message("adjusted by {points}", points=scoring.signed_text(row.adjusted)))
+    if row.is_out:
+        facts.append(Message("out in round {number}", number=row.reached))
     return listed(facts, "comma")
 
 
@@ -321,12 +324,53 @@ def send(league: League, played: Round, news: Sequence[Text]) -> None:
         own_first = sorted(tables, key=lambda table: table.game_id != game_of.get(person, 0))
         division = _division_of(league.member_of(person), rows)
         context = standings_context(league, person, rows)
+        own = [
+            _knockout_news(played, league.member_of(person)),
+            _tie_news(league, played, by_division(rows)[division]),
+        ]
         context |= {
             "lead": headline(league, played, rows, division),
-            "paragraphs": [*news, *context["paragraphs"]],
+            "paragraphs": [*filter(None, own), *news, *context["paragraphs"]],
             "tables": [(table.title, table.lines) for table in own_first[:MOST_TABLES]],
         }
-        notify.send(league, person, "campaign_standings", None, **context)
+        topic = Message("Results of {round}", round=title(played))
+        notify.send(league, person, "campaign_standings", None, topic, **context)
+
+
+def _knockout_news(played: Round, member: Member | None) -> Text:
+    """Whether the reader goes through from this round."""
+    own = next((e for e in played.entries if e.member is member and not e.substitute), None)
+    if own is None or not played.through or played.final:
+        return ""
+    if own.goes_through:
+        return Message("You go through.")
+    through = (e for e in played.entries if e.game is own.game and e.goes_through)
+    is_level = own.place and any(each.place == own.place for each in through)
+    level = Message(
+        "You shared your place with a player who goes through. The standings separate equal "
+        "places, and where they are level too, a lot does."
+    )
+    out = Message("You are out of this knockout, and have no more games this season.")
+    return sentences(out, level if is_level else None)
+
+
+def _tie_news(league: League, played: Round, rows: Sequence[Standing]) -> Text:
+    """Why one of those who shared first place in the final wins the season."""
+    level = [row for row in rows if row.final_place and row.final_place == rows[0].final_place]
+    if not played.final or not (behind := [row for row in level if row.rank > 1]):
+        return ""
+    first, second = level[0], behind[0]
+    who = listed(row.name for row in level)
+    if first.twelfths != second.twelfths:
+        return Message("{who} tied in the final, so the season's points decide.", who=who)
+    rules = league.rounds(played.season)[0].tie_breaks
+    rule = next(each for each in rules if getattr(first, each) != getattr(second, each))
+    return Message(
+        "{who} tied in the final and on the season's points, so it goes to the {rule} before "
+        "the final.",
+        who=who,
+        rule=TIE_BREAKS[rule],
+    )
 
 
 def headline(league: League, played: Round, rows: Sequence[Standing], division: int) -> Message:

@@ -100,4 +100,4 @@ def _remove_dropouts(league: League, played: Round) -> None:
                 'You keep your points. To play on, reply "campaign join".',
                 name=league.campaign.name,
             )
-            notify.tell(league, member.person, text)
+            notify.tell(league, member.person, notify.ROSTER_TOPIC, text)

@@ -14,7 +14,7 @@ from pbem.errors import Refusal
 from pbem.games import ratings
 from pbem.lobby.joining import INVITATIONS_TO_ONE
 from pbem.rate_limits import Limit
-from pbem.store.models import Member, Membership, Person, Stage
+from pbem.store.models import Member, Membership, Person
 
 MOST_MEMBERS = 200
 _DAY = timedelta(days=1)
@@ -91,7 +91,15 @@ def invite(
         count_invitation(league, host, person)
         member = _enrol(league, person, Membership.INVITED)
         member.invited_as, member.listed_as = mailbox.email, mailbox.name or member.listed_as
-        notify.send(league, person, "campaign_invitation", name=league.campaign.name, about=about)
+        notify.send(
+            league,
+            person,
+            "campaign_invitation",
+            None,
+            Message("You are invited"),
+            name=league.campaign.name,
+            about=about,
+        )
         invited += 1
     said = [Message("Invited {count} person.", "Invited {count} people.", count=invited)]
     if invited:
@@ -123,12 +131,10 @@ def invite(
     return sentences(*said)
 
 
-def join(league: League, person: Person) -> Text:
+def check_may_join(league: League, person: Person) -> None:
     campaign, member = league.campaign, league.member_of(person)
     league.check_not_ended()
     state = member.state if member else None
-    if state == Membership.PLAYING:
-        return Message("You are in {name} already.", name=campaign.name)
     if not league.is_moderator(person):
         if state == Membership.REMOVED or not (member or league.options.sign_up == "open"):
             raise Refusal(
@@ -137,14 +143,16 @@ def join(league: League, person: Person) -> Text:
             )
         least = league.options.terms.least_reliability
         ratings.require(league.work, person, least, campaign.name)
-    judged = (each.judge_id for each in campaign.adjustments if each.season == campaign.season)
-    if person.id in judged and campaign.stage != Stage.BETWEEN_SEASONS:
-        raise Refusal(
-            "You have adjusted this season's points as one who does not play. "
-            "You can join when the season is over."
-        )
     if state != Membership.INVITED and _room(league) <= 0:
         raise Refusal("{name} is full. Try again when someone has left.", name=campaign.name)
+
+
+def join(league: League, person: Person) -> Text:
+    campaign = league.campaign
+    league.check_not_ended()
+    if league.member_of(person) in league.players:
+        return Message("You are in {name} already.", name=campaign.name)
+    check_may_join(league, person)
     member = _enrol(league, person, Membership.PLAYING)
     if member.listed_as and not person.name:
         people.rename(person, member.listed_as)
@@ -184,7 +192,12 @@ def remove(league: League, member: Member) -> Text:
         text = Message(
             "The moderator has taken you off the roster of {name}.", name=league.campaign.name
         )
-        notify.tell(league, member.person, sentences(text, _game_goes_on(league, member)))
+        notify.tell(
+            league,
+            member.person,
+            notify.ROSTER_TOPIC,
+            sentences(text, _game_goes_on(league, member)),
+        )
     said = Message("{name} is off the roster.", name=known_as(league, member))
     member.state = Membership.REMOVED
     return said

@@ -41,7 +41,12 @@ def start_round(league: League) -> Round:
     campaign.stage, campaign.draw, campaign.starts_at = Stage.PLAYING, None, None
     log.write(league, reports.has_begun(started))
     for bye in started.byes:
-        notify.tell(league, members[bye.member_id].person, reports.bye_text(league, started, bye))
+        notify.tell(
+            league,
+            members[bye.member_id].person,
+            Message("You have a bye"),
+            reports.bye_text(league, started, bye),
+        )
     return started
 
 

@@ -40,6 +40,7 @@ class Standing:
     final_place: int | None = None
     division: int = 1
     reached: int = 0
+    is_out: bool = False
     adjustments: list[Adjustment] = field(default_factory=list)
 
     @property
@@ -125,6 +126,8 @@ def _note_progress(rows: dict[int, Standing], played: Round) -> None:
     for entry in played.entries:
         if not entry.substitute:
             rows[entry.member_id].reached = played.number + entry.goes_through
+            is_decided = bool(played.closed_at) and not played.final
+            rows[entry.member_id].is_out = is_decided and not entry.goes_through
     for bye in played.byes:
         rows[bye.member_id].reached = played.number + bool(played.closed_at)
 

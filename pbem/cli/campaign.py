@@ -216,4 +216,5 @@ def _as_json(row: Standing, has_divisions: bool) -> str:
 def _standing_text(row: Standing) -> str:
     wins = Message("{count} win", "{count} wins", count=row.wins)
     adjusted = f", adjusted by {scoring.signed_text(row.adjusted)}" if row.adjustments else ""
-    return f"{row.rank:>3}. {row.name!s:<30} {row.points:>6}  {wins}{adjusted}"
+    out = f", out in round {row.reached}" if row.is_out else ""
+    return f"{row.rank:>3}. {row.name!s:<30} {row.points:>6}  {wins}{adjusted}{out}"

@@ -71,7 +71,10 @@ _CAMPAIGN_ACT = (
     r"(?:new|invite|set|remove|extend|faction|write|tell|announce|adjust|approve|reject|close"
     r"|pause|cancel|swap|bye|apart|together|appoint|dismiss|hand ?over)\b"
 )
-_CAMPAIGN_SEATING = r"(?:table|division(?= \d))\b"
+_CAMPAIGN_SEATING = (
+    r"(?:table|division(?= \d)|next|start|give|keep|make|show|penalty|penali[sz]e|bonus|please"
+    r"|[a-z]+(?=,? please$))\b"
+)
 
 # fmt: off
 STATUS = Command(

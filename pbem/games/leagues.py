@@ -53,6 +53,12 @@ def has_stake(campaign: Campaign, person: Person | None) -> bool:
     )
 
 
+def is_drawn_to(campaign: Campaign, person: Person | None, game: Game) -> bool:
+    """Whether a person is on the roster, and the draw gave them a seat in this game."""
+    drawn = (e.member for each in campaign.rounds for e in each.entries if e.game_id == game.id)
+    return any(each.person is person and each.state == Membership.PLAYING for each in drawn)
+
+
 def is_paused(campaign: Campaign, now: datetime) -> bool:
     return any(each.is_on(now) for each in campaign.pauses)
 

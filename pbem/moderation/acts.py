@@ -19,7 +19,7 @@ from pbem import people
 from pbem.addresses import plain
 from pbem.clock import read_span, span_text
 from pbem.errors import Refusal
-from pbem.games import history, invitations, notify, seats
+from pbem.games import history, invitations, leagues, notify, rulings, seats
 from pbem.games.match import Match
 from pbem.games.moderators import Moderator, check_outsider, look, secret_lines
 from pbem.lobby import substitutes
@@ -57,6 +57,8 @@ class Act:
     # If set, the form needs its box ticked, and this is the refusal.
     unconfirmed: Message | None = None
     shows_secrets: bool = False
+    # False if, like a look at secrets, it touches neither the clock, the seats nor the result.
+    is_ruling: bool = True
 
 
 class _Misworded(Exception):
@@ -79,9 +81,19 @@ def act(match: Match, moderator: Moderator, text: str) -> list[Text]:
         with match.work.db.begin_nested():
             _ACTS_A_DAY.spend(match.work, match.game.id)
             answer = chosen.run(match, moderator, rest.strip())
+            if chosen.is_ruling and not (chosen.shows_secrets or moderator.has_stake):
+                _note_ruling(match, moderator, word)
     except _Misworded:
         raise Refusal('Write it like this: "{line}".', line=chosen.example) from None
     return answer if isinstance(answer, list) else [answer]
+
+
+def _note_ruling(match: Match, moderator: Moderator, word: str) -> None:
+    """It counts if they join the game's league this season."""
+    campaign = leagues.campaign_of(match)
+    if campaign and (person := rulings.author(match.work, moderator.person)):
+        what = Message('to use "{act}" in game {number}', act=word, number=match.game.id)
+        rulings.note(match.work, campaign, person, word, what, rulings.scope_now(campaign))
 
 
 def offered(match: Match, moderator: Moderator) -> list[Act]:
@@ -261,6 +273,26 @@ def _ask_to_replace(match: Match, moderator: Moderator, seat: Seat, bot: str | N
     return None if votes.was_carried(match, MotionKind.REPLACE, terms) else answer
 
 
+def _league_warnings(match: Match, seat: Seat) -> tuple[Text, Text]:
+    """For a player who loses a league's seat, and for the moderator who takes it from them."""
+    campaign, person = leagues.campaign_of(match), seat.tenure.person if seat.tenure else None
+    if campaign is None or not leagues.is_drawn_to(campaign, person, match.game):
+        return "", ""
+    values = {"name": campaign.name, "line": f"campaign {campaign.id} join"}
+    return (
+        Message(
+            "You earn nothing from this game, and leave the roster of {name} when the round "
+            'closes. You will get a mail then; to play on, answer it with "{line}".',
+            **values,
+        ),
+        Message(
+            "The old player earns nothing from this game, and leaves the roster of {name} when "
+            'the round closes. They have been told that they can then write "{line}".',
+            **values,
+        ),
+    )
+
+
 def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
     work = match.work
     faction, _, who = (part.strip() for part in f"{rest} ".partition(" with "))
@@ -297,17 +329,16 @@ def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
             faction=match.name(seat),
         ),
     )
+    for_leaver, warning = _league_warnings(match, seat)
     if (leaver := seat.tenure) and leaver.person:
-        context = {
-            "paragraphs": [notice, Message("The seat is no longer yours.")],
-            "farewell": True,
-        }
+        lost = sentences(Message("The seat is no longer yours."), for_leaver)
+        context = {"paragraphs": [notice, lost], "farewell": True}
         outbox.queue(work, "notice", leaver.person, context, game=match.game, tenure=leaver)
     invitations.withdraw(match, seat)
     if willing:
         substitutes.take_over(match, seat, willing)
         substitutes.strike(work, willing)
-        return notice
+        return sentences(notice, warning)
     stand_in = seats.take_seat(match, seat, None, bot or seats.STAND_IN)
     if by_link:
         url = substitutes.offer_by_link(match, stand_in)
@@ -321,11 +352,12 @@ def _replace(match: Match, moderator: Moderator, rest: str) -> Text:
             span=span_text(match.terms.invitation),
             url=url,
         )
-        return sentences(_log(match, moderator, offered), how)
+        return sentences(_log(match, moderator, offered), warning, how)
     if person and entrant and entrant.mailbox:
         invitations.invite(match, seat, person, entrant.mailbox.email)
-        return sentences(notice, Message("A bot holds the seat until the invitation is accepted."))
-    return notice
+        held = Message("A bot holds the seat until the invitation is accepted.")
+        return sentences(notice, held, warning)
+    return sentences(notice, warning)
 
 
 def _rollback(match: Match, moderator: Moderator, rest: str) -> Text:
@@ -441,6 +473,7 @@ ACTS = {
             _broadcast,
             needs_wait=False,
             fields="{text}",
+            is_ruling=False,
         ),
         Act(
             "replace",

@@ -30,6 +30,7 @@ from pbem.store.models import (
     Tenure,
     Wait,
 )
+from pbem.timing import deadlines
 
 _MOST = 50
 _RECENT = timedelta(days=1)
@@ -205,6 +206,11 @@ def _slow_games(work: Work, theirs: ColumnElement[bool]) -> list[Item]:
                 "{game} is paused, after {span}.", game=game.name, span=span_text(waited)
             )
         else:
+            wait = match.wait
+            waited = deadlines.waited(match, wait)
+            is_late = wait.reminders or (wait.deadline_at and wait.deadline_at < work.now)
+            if not is_late and waited <= _STUCK:  # it is old only by a pause
+                continue
             factions = listed(map(match.name, overview.awaited(match)))
             text = Message(
                 "{game} waits for {factions}, after {span}.",

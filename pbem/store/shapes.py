@@ -116,11 +116,19 @@ class Bye(NamedTuple):
 
 
 class DrawnTable(NamedTuple):
-    """A member's id for each faction. One that is set `by_hand` is not broken up for newcomers."""
+    """A member's id for each faction. One that is set `by_hand` is not broken up for newcomers.
+
+    If only a swap made it so, it has those who were `swapped`, and can still change its size.
+    """
 
     division: int
     seats: dict[str, int]
     by_hand: bool = False
+    swapped: tuple[int, ...] = ()
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.by_hand and not self.swapped
 
 
 class Draw(NamedTuple):

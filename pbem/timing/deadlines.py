@@ -110,6 +110,12 @@ def move_out(match: Match, wait: Wait, span: timedelta) -> None:
         wait.reminders *= span < match.terms.deadline / 4
 
 
+def waited(match: Match, wait: Wait) -> timedelta:
+    """How long the wait's clock has run: not during a pause or an outage."""
+    until = match.game.paused_at or match.work.now
+    return max(timedelta(0), until - (wait.started_at or wait.opened_at))
+
+
 def running_deadline(wait: Wait) -> datetime | None:
     """The deadline, or None while an awaited player's prompt is unsent or the clock is held."""
     prompted = all(each.prompted_at for each in unanswered(wait))

@@ -12,6 +12,7 @@ from engine.chance import SEED_BYTES
 from engine.messages import Message
 from pbem import i18n, maps
 from pbem.campaigns import organising
+from pbem.campaigns.acts import approvals
 from pbem.lobby import joining
 from pbem.store.models import Status
 from pbem.web.context import anyone, service
@@ -33,9 +34,19 @@ def front() -> str:
             return render_template("welcome.html", map=_sample_map(i18n.current().code))
         games = [card(match, person) for match in joining.games_of(work, person)]
         leagues = [(each.id, each.name) for each in organising.invited_to(work, person)]
+        proposals = [
+            (
+                league.campaign.id,
+                league.campaign.name,
+                each.number,
+                approvals.describe(league, each),
+            )
+            for league in organising.with_proposals(work, person)
+            for each in approvals.awaiting(league, person)
+        ]
     games.sort(key=lambda each: each.due.seconds if each.due else float("inf"))
     groups = {title: [each for each in games if _group(each) == title] for title in _GROUPS}
-    return render_template("my_games.html", groups=groups, leagues=leagues)
+    return render_template("my_games.html", groups=groups, leagues=leagues, proposals=proposals)
 
 
 def _group(game: GameSummary) -> Message:

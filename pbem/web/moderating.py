@@ -10,7 +10,7 @@ from engine.messages import Message, Text, sentences
 from pbem import i18n
 from pbem.clock import time_text
 from pbem.errors import Refusal
-from pbem.games import history
+from pbem.games import history, leagues
 from pbem.games.match import Match
 from pbem.games.moderators import Moderator
 from pbem.lobby import substitutes
@@ -66,6 +66,7 @@ def show(game_id: int, **told: object) -> str:
             motion=panels.motion(match, None),
             waits={str(each.number): revisions.describe(match, each) for each in reversed(waits)},
             players=players,
+            in_league=leagues.campaign_of(match) is not None,
             audit=panels.audit(match, history.rows(match), zone()),
             offers=_offers(match, moderator),
             seen=handover.read(work, session.pop(f"seen {game_id}", None)),

@@ -185,3 +185,17 @@ def test_a_substitute_who_wins_the_final_is_told_the_rule_and_the_csv_has_the_fi
         ("Ann", "gave up"),
         ("Cat", ""),
     ]
+
+
+def test_a_bye_after_a_swap_needs_no_bot(club):
+    found(club, 9, "rounds=1")
+    first = shown(club)
+    other = next(name for name in first if first[name][0] != first["Ann"][0])
+    for name in first:
+        done(club, "swap", 1, "Ann", other)
+        assert "bot" not in done(club, "bye", 1, name)
+        drawn = shown(club)
+        assert list(Counter(number for number, _ in drawn.values()).values()) == [4, 4]
+        assert drawn.keys() == first.keys() - {name}
+        done(club, "redraw", 1)
+    assert "a bot will join" in done(club, "table", 1, "Ann, Bob")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from sqlalchemy import select
 
 from pbem.campaigns import acts
@@ -78,6 +79,11 @@ def playing_league(club, players=4):
     done(club, "next", 1)
 
 
+def plays(club, name):
+    with league_of(club) as league:
+        return address(name) in [each.person.addresses[0].email for each in league.players]
+
+
 def everything(work):
     """Every row but those of the proposal itself, and of the mail and log that tell of it."""
     work.db.flush()
@@ -142,7 +148,7 @@ def test_most_of_the_other_players_approve_by_mail_or_on_the_site(club):
     assert "The players approved proposal 1" in flat(campaign_mail(club, ANN)[-1])
 
 
-def test_a_co_moderator_without_a_stake_decides_and_then_cannot_join(club):
+def test_a_co_moderator_without_a_stake_decides_and_then_cannot_join_alone(club):
     playing_league(club)
     done(club, "appoint", 1, f"Sue <{SUE}>")
     heard = len(club.inbox(BOB))
@@ -151,7 +157,9 @@ def test_a_co_moderator_without_a_stake_decides_and_then_cannot_join(club):
     say(club, SUE, "campaign reject 1\ncampaign approve 2")
     assert table(club)[-1] == (4, "Dan", -2)
     assert "rejected proposal 1, to close round 1 early" in done(club, "log", 1)
-    assert "You can join when the season is over" in flat(say(club, SUE, "campaign join"))
+    answer = flat(say(club, SUE, "campaign join"))
+    assert "to adjust the points of Dan. So joining needs approval" in answer
+    assert not plays(club, "Sue")
 
 
 def test_a_proposal_lapses_with_its_round_or_after_a_week(club):
@@ -235,3 +243,105 @@ def test_a_round_waits_for_as_long_as_a_moderator_has_no_stake(club):
     assert game_count(club) == 1
     club.later(days=1, minutes=1)
     assert game_count(club) == 2
+
+
+def joins_alone(club, first, *typed):
+    """Ann moderates from outside, and then joins. It is taken back."""
+    with club.service.work() as work:
+        league, ann = League.lock(work, 1), find_address(work, ANN).person
+        savepoint = work.db.begin_nested()
+        if first:
+            acts.act(league, find_address(work, MODERATOR).person, *first.split(" ", 1))
+        for each in (*typed, "join"):
+            acts.act(league, ann, *each.split(" ", 1))
+        result = league.has_stake(ann)
+        assert result != bool(league.motions)
+        savepoint.rollback()
+        work.jobs.clear()
+    return result
+
+
+def league_that_ann_left(club):
+    found(club, 5, "next_round=moderator")
+    done(club, "appoint", 1, "Ann")
+    say(club, ANN, "campaign leave")
+
+
+def test_what_an_outsider_set_up_needs_approval_when_they_join_unless_it_is_undone(club):
+    league_that_ann_left(club)
+    rows = [
+        ("", ["table Bob, Cat"], False),
+        ("", ["bye Bob"], False),
+        ("", ["swap Bob and Cat"], False),
+        ("", ["apart Bob and Cat"], False),
+        ("", ["pause 1 to 20 March"], False),
+        ("", ["pause"], False),
+        ("", ["pause 1 to 4 March", "pause 11 to 14 March"], False),
+        ("", ["adjust Bob -1 because of the test"], False),
+        ("", ["bye Bob", "apart Bob and Cat", "redraw"], False),
+        ("bye Bob", ["redraw"], False),
+        ("bye Bob", ["bye Cat", "redraw"], False),
+        ("apart Bob and Cat", ["together Bob and Cat"], False),
+        ("pause 1 to 20 March", ["pause 1 to 2 April", "cancel pause"], False),
+        ("", ["bye Bob", "next"], False),
+        ("", ["apart Bob and Cat", "next", "together Bob and Cat"], False),
+        ("next", ["extend 8d"], False),
+        ("next", ["remove Bob"], False),
+        ("next", ["set deadline=1h"], False),
+        ("next", ["pause 9d", "resume"], False),
+        ("", ["bye Bob", "swap Cat and Dan", "redraw"], True),
+        ("", ["apart Bob and Cat", "together Bob and Cat"], True),
+        ("", ["pause 1 to 20 March", "cancel pause"], True),
+        ("", ["pause", "resume"], True),
+        ("", ["pause 1 to 4 March", "set rounds=2", "remove Eve", "announce Hello", "next"], True),
+        ("bye Bob", [], True),
+    ]
+    assert [(*row[:2], joins_alone(club, row[0], *row[1])) for row in rows] == rows
+
+
+def test_an_organiser_who_set_things_up_is_told_both_ways_in(club):
+    league_that_ann_left(club)
+    say(club, MODERATOR, "campaign handover Ann <ann@players.test>")
+    answer = flat(say(club, ANN, "campaign bye Bob\ncampaign join"))
+    assert 'take it back first: "campaign redraw", "campaign join"' in answer
+    assert "to give Bob a bye" in flat(club.last(BOB))
+    assert "You have no say" in flat(say(club, ANN, "campaign approve 1"))
+    assert "You are in Landsraad" in flat(say(club, ANN, "campaign redraw\ncampaign join"))
+    say(club, ANN, f"campaign leave\ncampaign bye Bob\ncampaign invite {ANN}")
+    assert "now proposal 2" in flat(say(club, ANN, "accept"))
+    for who in (BOB, CAT, DAN):
+        assert not plays(club, "Ann")
+        say(club, who, "campaign approve 2")
+    assert plays(club, "Ann")
+
+
+def test_a_joining_is_approved_only_as_it_was_shown(club):
+    league_that_ann_left(club)
+    say(club, ANN, "campaign bye Bob\ncampaign join\ncampaign apart Cat and Dan")
+    assert "has changed since" in flat(say(club, MODERATOR, "campaign approve 1"))
+    assert not plays(club, "Ann")
+
+
+def test_leaving_to_approve_a_friends_proposal_counts_too(club):
+    league_that_ann_left(club)
+    done(club, "appoint", 1, "Bob")
+    say(club, BOB, "campaign bye Cat")
+    assert "now proposal 2" in flat(say(club, ANN, "campaign approve 1\ncampaign join"))
+
+
+def test_a_judge_whom_an_outsider_appointed_cannot_let_them_in(club):
+    found(club, 2)
+    say(club, MODERATOR, f"campaign next\ncampaign appoint {SUE}\ncampaign handover {SUE}")
+    say(club, SUE, f"campaign invite {MODERATOR}")
+    assert "now proposal 1" in flat(say(club, MODERATOR, "accept"))
+    assert "You have no say" in flat(say(club, SUE, "campaign approve 1"))
+    assert "A former moderator proposes to join" in flat(campaign_mail(club, BOB)[-1])
+
+
+@pytest.mark.parametrize("in_game", [False, True])
+def test_the_command_line_counts_against_an_operator_who_joins_later(club, in_game):
+    found(club, 2)
+    done(club, "next", 1)
+    moderate(club, 1, "force") if in_game else done(club, "apart", 1, "Ann, Bob")
+    done(club, "invite", 1, OPERATOR)
+    assert "now proposal 1" in flat(club.reply(OPERATOR, "accept"))

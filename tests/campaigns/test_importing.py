@@ -81,3 +81,31 @@ def test_an_address_never_becomes_a_name():
 def test_a_fault_is_named_with_its_line(content, cause):
     with pytest.raises(Refusal, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("a@x.org and b@x.org", ["", ""]),
+        ("a@x.org, and b@x.org.", ["", ""]),
+        ("a@x.org & b@x.org", ["", ""]),
+        ("Pia Holm a@x.org Uma Roy b@x.org", ["Pia Holm", "Uma Roy"]),
+        ("Pia Holm a@x.org, Uma Roy b@x.org", ["Pia Holm", "Uma Roy"]),
+        ("Pia Holm (a@x.org) and Uma Roy (b@x.org)", ["Pia Holm", "Uma Roy"]),
+        ("Pia Holm <a@x.org> and Uma Roy <b@x.org>", ["Pia Holm", "Uma Roy"]),
+        ("a@x.org Pia Holm b@x.org (Uma Roy)", ["Pia Holm", "Uma Roy"]),
+        ("1. Fay Wu - a@x.org\n2) Al Roy: b@x.org", ["Fay Wu", "Al Roy"]),
+        ("1. Fay Wu <a@x.org>\n- Al Roy, b@x.org", ["Fay Wu", "Al Roy"]),
+        ("a@x.org Oda Lind\nb@x.org - Andy O'Neil-Roy", ["Oda Lind", "Andy O'Neil-Roy"]),
+    ],
+)
+def test_people_in_running_text(content, names):
+    assert read(content) == list(zip(names, ["a@x.org", "b@x.org"], strict=True))
+
+
+@pytest.mark.parametrize(
+    "line", ["Pia a@x.org b@x.org Uma", "a@x.org/b@x.org", "Pia,a@x.org and b@x.org"]
+)
+def test_no_address_is_dropped_in_silence(line):
+    with pytest.raises(Refusal, match="Line 1"):
+        read(line)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from engine.messages import Message, Text
 from pbem.addresses import plain
 from pbem.campaigns import log, notify, pausing
-from pbem.campaigns.acts import approvals
+from pbem.campaigns.acts import approvals, outsiders
 from pbem.campaigns.acts.deeds import Call, Deed, Misworded
 from pbem.campaigns.acts.table import ACTS, Act
 from pbem.campaigns.acts.views import VIEWS
@@ -37,6 +37,7 @@ def act(
     *,
     files: Sequence[tuple[str, bytes]] = (),
     meant_for: str | None = None,
+    by_mail: bool = False,
 ) -> Text:
     """The caller holds the campaign's lock. After a `Refusal`, nothing has changed.
 
@@ -56,16 +57,18 @@ def act(
         )
     pausing.make_up_time(league)
     drop_lapsed(league)
+    # A list's lines are numbered in refusals, so its first ones must stay.
+    call = Call(league, person, text if word == "invite" else text.strip(), files, by_mail=by_mail)
     try:
         with league.work.db.begin_nested():
             if chosen.for_moderators and person:
                 _ACTS_A_DAY.spend(league.work, f"{league.campaign.id}:{person.id}")
-            # A list's lines are numbered in refusals, so its first ones must stay.
-            call = Call(league, person, text if word == "invite" else text.strip(), files)
             deed = chosen.check(call)
             answer = _do_or_propose(call, chosen, deed) if isinstance(deed, Deed) else deed
     except Misworded:
-        raise Refusal('Write it like this: "{line}".', line=chosen.example) from None
+        raise Refusal('Write it like this: "{line}".', line=call.line(chosen.example)) from None
+    if word == "join":
+        drop_lapsed(league)
     if isinstance(deed, Deed) or word == "approve":
         league.wake()
     return answer
@@ -79,8 +82,8 @@ def _do_or_propose(call: Call, chosen: Act, deed: Deed) -> Text:
         league.campaign.delay_seconds += round(deed.delay.total_seconds())
     notice = log.write(league, Message("{who} decided {what}.", who=call.title, what=deed.what))
     if deed.tells_everyone:
-        notify.tell_everyone(league, notice, but=call.person)
-    return deed.do()
+        notify.tell_everyone(league, deed.tells_everyone, notice, but=call.person)
+    return outsiders.carry_out(league, chosen.word, deed, approvals.outsider_of(call, deed))
 
 
 def drop_lapsed(league: League) -> None:

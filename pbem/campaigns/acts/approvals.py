@@ -5,21 +5,21 @@ the act concerns, not counting its proposer.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import func, select
 
 from engine.messages import Message, Text, sentences
 from pbem.campaigns import log, notify
-from pbem.campaigns.acts.deeds import Call, Deed
+from pbem.campaigns.acts import outsiders
+from pbem.campaigns.acts.deeds import DELAY_ALONE, Call, Deed
 from pbem.campaigns.league import League
 from pbem.errors import Refusal
-from pbem.games import leagues
+from pbem.games import leagues, rulings
 from pbem.games.match import Match
 from pbem.store.models import CampaignMotion, Person
 
-# How long moderators who play can pause and extend a season, in all, without approval.
-DELAY_ALONE = timedelta(days=7)
 OPEN_FOR = timedelta(days=7)
 
 
@@ -27,13 +27,36 @@ def is_judge(league: League, person: Person | None) -> bool:
     return league.is_moderator(person) and not league.has_stake(person)
 
 
+def _judges(league: League, motion: CampaignMotion, person: Person | None) -> bool:
+    """Nobody's joining is for themselves to judge, or for someone whom they appointed alone."""
+    if person is None or person is motion.person or not is_judge(league, person):
+        return False
+    return motion.word != "join" or not outsiders.has_appointed(league, motion.person, person)
+
+
 def voters_needed(call: Call, deed: Deed) -> list[Person]:
     """The players concerned, or nobody if the act can be done at once."""
     league, actor = call.league, call.actor
     used = timedelta(seconds=league.campaign.delay_seconds)
     is_too_long = deed.delay and used + deed.delay > DELAY_ALONE
-    if not (deed.is_contested or is_too_long) or not league.has_stake(actor):
+    if not (deed.is_contested or is_too_long) or not (league.has_stake(actor) or deed.takes_stake):
         return []
+    voters = _concerned(league, deed, actor)
+    if deed.takes_stake and not voters:
+        wait = Message("Nobody else is on the roster to give it; join once somebody is.")
+        raise Refusal(sentences(deed.takes_stake, wait))
+    return voters
+
+
+def outsider_of(call: Call, deed: Deed) -> Person | None:
+    """Whoever does this alone only because they have no stake."""
+    league = call.league
+    if not (deed.is_contested or deed.delay) or league.has_stake(call.actor):
+        return None
+    return rulings.author(league.work, call.actor) if _concerned(league, deed, None) else None
+
+
+def _concerned(league: League, deed: Deed, actor: Person | None) -> list[Person]:
     games = league.running_games if deed.stops_games else []
     seated = [each.person for game in games for each in Match(league.work, game).players]
     # Those who have been drawn come first, so that nobody can invite a majority.
@@ -49,10 +72,11 @@ def majority(motion: CampaignMotion) -> int:
 
 
 def describe(league: League, motion: CampaignMotion) -> Message:
+    is_former = not league.is_moderator(motion.person)
     return Message(
         "Proposal {number}: {who} proposes {what}.",
         number=motion.number,
-        who=league.title_of(motion.person),
+        who=Message("A former moderator") if is_former else league.title_of(motion.person),
         what=motion.message,
     )
 
@@ -72,7 +96,8 @@ def propose(call: Call, word: str, deed: Deed, occasion: str, voters: list[Perso
     league, proposer = call.league, call.actor
     if same := [each for each in league.motions if (each.word, each.argument) == (word, deed.text)]:
         raise Refusal("That is proposal {number}, which is still open.", number=same[0].number)
-    earlier = select(func.count()).where(CampaignMotion.campaign_id == league.campaign.id)
+    ours = (CampaignMotion.campaign_id == league.campaign.id, CampaignMotion.number > 0)
+    earlier = select(func.count()).where(*ours)
     motion = CampaignMotion(
         campaign_id=league.campaign.id,
         number=league.work.db.scalars(earlier).one() + 1,
@@ -88,9 +113,13 @@ def propose(call: Call, word: str, deed: Deed, occasion: str, voters: list[Perso
     )
     league.work.db.add(motion)
     lead = log.write(league, describe(league, motion))
-    for person in [each for each in league.moderators if is_judge(league, each)] or voters:
+    topic = Message("Your vote is needed on proposal {number}", number=motion.number)
+    for person in [each for each in league.moderators if _judges(league, motion, each)] or voters:
         context = {"lead": lead, "tally": tally(motion), "number": motion.number}
-        notify.send(league, person, "campaign_proposal", None, **context)
+        notify.send(league, person, "campaign_proposal", None, topic, **context)
+    if deed.takes_stake:
+        made = Message("Your joining is now proposal {number}.", number=motion.number)
+        return sentences(deed.takes_stake, made, tally(motion))
     return sentences(
         Message(
             "You play this season, so you cannot do that alone. It is now proposal {number}.",
@@ -104,7 +133,13 @@ def may_decide(league: League, motion: CampaignMotion, person: Person | None) ->
     """None is the operator at the command line, if they are not registered as a person."""
     if person is None:
         return True
-    return person is not motion.person and (is_judge(league, person) or person.id in motion.voters)
+    return _judges(league, motion, person) or person.id in motion.voters
+
+
+def awaiting(league: League, person: Person) -> list[CampaignMotion]:
+    """The open proposals that this person has a say in, and has not voted on."""
+    unanswered = (m for m in league.motions if person.id not in (*m.agreed, *m.refused))
+    return [each for each in unanswered if may_decide(league, each, person)]
 
 
 def _find(call: Call) -> CampaignMotion:
@@ -123,7 +158,7 @@ def _vote(call: Call, motion: CampaignMotion, agrees: bool) -> bool:
     league, person = call.league, call.actor
     if not may_decide(league, motion, person):
         raise Refusal(sentences(Message("You have no say in that proposal."), tally(motion)))
-    if person is None or is_judge(league, person):
+    if person is None or _judges(league, motion, person):
         return True
     motion.agreed = [each for each in motion.agreed if each != person.id] + [person.id] * agrees
     refused = [each for each in motion.refused if each != person.id]
@@ -133,8 +168,8 @@ def _vote(call: Call, motion: CampaignMotion, agrees: bool) -> bool:
     return len(motion.voters) - len(motion.refused) < majority(motion)
 
 
-def _decider(call: Call) -> Text:
-    by_judge = call.actor is None or is_judge(call.league, call.actor)
+def _decider(call: Call, motion: CampaignMotion) -> Text:
+    by_judge = call.actor is None or _judges(call.league, motion, call.actor)
     return call.title if by_judge else Message("The players")
 
 
@@ -142,9 +177,10 @@ def _close(call: Call, motion: CampaignMotion, outcome: str, notice: Message) ->
     """Log how it ended, and tell the proposer and all who voted."""
     league, motion.outcome = call.league, outcome
     log.write(league, notice)
+    topic = Message("The outcome of proposal {number}", number=motion.number)
     for person_id in dict.fromkeys([motion.person_id, *motion.agreed, *motion.refused]):
         if call.person is None or person_id != call.person.id:
-            notify.tell(league, league.work.db.get_one(Person, person_id), notice)
+            notify.tell(league, league.work.db.get_one(Person, person_id), topic, notice)
     return notice
 
 
@@ -163,19 +199,23 @@ def approve(call: Call, check: Callable[[str, Call], Deed | Text]) -> Text:
     league, motion = call.league, _find(call)
     if not _vote(call, motion, agrees=True):
         return sentences(Message("Your approval is counted."), tally(motion))
-    values = {"who": _decider(call), "number": motion.number, "what": motion.message}
+    values = {"who": _decider(call, motion), "number": motion.number, "what": motion.message}
     notice = Message("{who} approved proposal {number}, {what}.", **values)
-    judge = call.actor if is_judge(league, call.actor) else None
+    by_judge = call.actor is None or _judges(league, motion, call.actor)
+    judge = rulings.author(league.work, call.actor) if by_judge else None
     try:
         with league.work.db.begin_nested():
-            deed = check(motion.word, Call(league, motion.person, motion.argument, approver=judge))
+            asked = Call(league, motion.person, motion.argument, approver=judge, is_approved=True)
+            deed = check(motion.word, asked)
             if isinstance(deed, Deed):
-                deed.do()
+                outsiders.carry_out(league, motion.word, replace(deed, is_contested=True), judge)
     except Refusal as refusal:
         return _lapse(call, motion, refusal.detail)
     if isinstance(deed, Deed) and deed.tells_everyone:
         motion.outcome = "approved"
-        notify.tell_everyone(league, log.write(league, notice), but=call.person)
+        notify.tell_everyone(
+            league, deed.tells_everyone, log.write(league, notice), but=call.person
+        )
         return notice
     return _close(call, motion, "approved", notice)
 
@@ -189,7 +229,9 @@ def reject(call: Call) -> Text:
         return _close(call, motion, "withdrawn", notice)
     if not _vote(call, motion, agrees=False):
         return sentences(Message("Your objection is counted."), tally(motion))
-    notice = Message("{who} rejected proposal {number}, {what}.", who=_decider(call), **values)
+    notice = Message(
+        "{who} rejected proposal {number}, {what}.", who=_decider(call, motion), **values
+    )
     return _close(call, motion, "rejected", notice)
 
 
@@ -199,7 +241,9 @@ def drop_lapsed(league: League, occasion_of: Callable[[str], str]) -> None:
     for motion in league.motions:
         if motion.expires_at <= league.work.now:
             _lapse(call, motion, Message("It was not approved in time."))
-        elif not league.is_moderator(motion.person):
+        elif motion.word == "join" and league.member_of(motion.person) in league.players:
+            motion.outcome = "withdrawn"
+        elif motion.word != "join" and not league.is_moderator(motion.person):
             _lapse(call, motion, Message("Its proposer is no longer a moderator."))
         elif motion.occasion != occasion_of(motion.word):
             _lapse(call, motion, Message("The campaign has moved on."))

@@ -9,6 +9,9 @@ from pbem import people
 from pbem.campaigns.league import League
 from pbem.store.models import Person
 
+# How long moderators who play can pause and extend a season, in all, without approval.
+DELAY_ALONE = timedelta(days=7)
+
 
 class Misworded(Exception):
     """The text after an act's word does not fit its example."""
@@ -18,8 +21,8 @@ class Misworded(Exception):
 class Call:
     """An act as it was asked for. A `person` of None is the operator at the command line.
 
-    `files` holds the name and content of each attachment or upload. `approver` is the moderator
-    without a stake who has approved it, if one has.
+    `files` holds the name and content of each attachment or upload. If it `is_approved`, `approver`
+    is the moderator without a stake who did that, if one did.
     """
 
     league: League
@@ -27,6 +30,8 @@ class Call:
     text: str = ""
     files: Sequence[tuple[str, bytes]] = ()
     approver: Person | None = None
+    is_approved: bool = False
+    by_mail: bool = False
 
     @property
     def actor(self) -> Person | None:
@@ -43,6 +48,10 @@ class Call:
     def zone(self) -> str:
         return self.person.time_zone if self.person else "UTC"
 
+    def line(self, act: str) -> str:
+        """An act for a hint, ready to copy."""
+        return f"campaign {act}" if self.by_mail else act
+
     def expect_no_text(self) -> None:
         if self.text:
             raise Misworded
@@ -56,6 +65,8 @@ class Deed:
     `text` asks for the same again, whatever names or dates have changed meanwhile.
     A moderator with a stake needs approval for one that `is_contested`, and for more `delay`
     than the season allows them. One that `stops_games` concerns only those who are still playing.
+    One that everyone hears of has that mail's subject in `tells_everyone`.
+    If it gives an outsider a stake, `takes_stake` tells them why it needs approval.
     """
 
     what: Message
@@ -64,4 +75,5 @@ class Deed:
     is_contested: bool = False
     delay: timedelta = timedelta(0)
     stops_games: bool = False
-    tells_everyone: bool = False
+    tells_everyone: Message | None = None
+    takes_stake: Text = ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.messages import Message, Text, listed, sentences
-from pbem.campaigns import drawing, pairing
+from pbem.campaigns import divisions, drawing, pairing
 from pbem.campaigns.acts import naming
 from pbem.campaigns.acts.deeds import Call, Deed, Misworded
 from pbem.campaigns.league import League
@@ -42,12 +42,30 @@ def _division_of(league: League, coming: drawing.NextRound, members: Sequence[Me
     return found.pop()
 
 
+def _bot_warning(league: League) -> Message | None:
+    try:
+        drawn, _ = drawing.draw(league, drawing.next_round(league))
+    except Refusal:  # a bye for a round that cannot be drawn yet
+        return None
+    if not any(drawing.bots_at(league, drawn, table) for table in drawn.tables):
+        return None
+    return Message("Warning: it leaves a table of two, which a bot will join.")
+
+
 def _changing(call: Call, what: Message, members: Sequence[Member], draw: Draw | None) -> Deed:
     def do() -> Text:
         call.league.campaign.draw = draw
-        return sentences(Message("The draw is changed."), _SEE)
+        return sentences(Message("The draw is changed."), _bot_warning(call.league), _SEE)
 
     return Deed(what, do, _references(members), is_contested=True)
+
+
+def _swapped(table: DrawnTable, other: dict[int, int]) -> DrawnTable:
+    seats = {faction: other.get(who, who) for faction, who in table.seats.items()}
+    if table.is_fixed or seats == table.seats:
+        return table._replace(seats=seats)
+    moved = tuple(who for who in seats.values() if who in other or who in table.swapped)
+    return DrawnTable(table.division, seats, by_hand=True, swapped=moved)
 
 
 def swap(call: Call) -> Deed:
@@ -57,14 +75,7 @@ def swap(call: Call) -> Deed:
     _division_of(league, coming, members)
     drawn, _ = drawing.draw(league, coming)
     other = {members[0].id: members[1].id, members[1].id: members[0].id}
-    tables = [
-        DrawnTable(
-            table.division,
-            {faction: other.get(who, who) for faction, who in table.seats.items()},
-            table.by_hand or not other.keys().isdisjoint(table.seats.values()),
-        )
-        for table in drawn.tables
-    ]
+    tables = [_swapped(table, other) for table in drawn.tables]
     what = Message("to swap {names} in {round}", names=_named(league, members), round=coming.title)
     return _changing(call, what, members, Draw(tables, [other.get(e, e) for e in drawn.byes]))
 
@@ -179,7 +190,12 @@ def division(call: Call) -> Deed:
         league.campaign.plan = []
         for member in members:
             member.division = number
-        return Message("Division {number} now has {names}.", **values)
+        placed = divisions.placed(league)
+        there = [each for each in league.campaign.members if placed.get(each.id) == number]
+        there += [each for each in members if each not in there]
+        return Message(
+            "Division {number} now has {names}.", number=number, names=_named(league, there)
+        )
 
     what = Message("to put {names} in division {number}", **values)
     text = f"{number} {_references(members)}"

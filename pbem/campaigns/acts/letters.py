@@ -29,11 +29,13 @@ def _lines(text: str) -> list[str]:
     return re.sub(r"\n{3,}", "\n\n", tidy.strip()).split("\n")
 
 
-def _send(call: Call, person: Person, lead: Text, lines: list[str], reply: str) -> None:
+def _send(
+    call: Call, person: Person, topic: Text, lead: Text, lines: list[str], reply: str
+) -> None:
     """`letter_by` lets the writer's erasure find it."""
     by = call.actor.id if call.actor else None
     context = {"lead": lead, "lines": lines, "reply": reply, "letter_by": by}
-    notify.send(call.league, person, "campaign_letter", None, **context)
+    notify.send(call.league, person, "campaign_letter", None, topic, **context)
 
 
 def announce(call: Call) -> Text:
@@ -45,7 +47,7 @@ def announce(call: Call) -> Text:
     lead = Message("{who} writes to everyone in {name}", who=call.title, name=league.campaign.name)
     readers = [each for each in notify.everyone(league) if each is not call.person]
     for person in readers:
-        _send(call, person, lead, lines, "campaign write")
+        _send(call, person, Message("An announcement"), lead, lines, "campaign write")
     return Message(
         "It is in the log, and mailed to {count} person.",
         "It is in the log, and mailed to {count} people.",
@@ -64,7 +66,14 @@ def write(call: Call) -> Text:
     _LETTERS.spend(league.work, member.person_id)
     lead = Message("{who} writes to the moderators", who=league.names()[member.id])
     for person in readers:
-        _send(call, person, lead, lines, f"campaign tell {naming.reference(member)}:")
+        _send(
+            call,
+            person,
+            Message("A message from a player"),
+            lead,
+            lines,
+            f"campaign tell {naming.reference(member)}:",
+        )
     return Message("Your message has gone to the moderators. Neither side sees an address.")
 
 
@@ -76,5 +85,12 @@ def tell(call: Call) -> Text:
     gone = (Membership.DECLINED, Membership.REMOVED)
     member = naming.find(league, who, [m for m in league.campaign.members if m.state not in gone])
     lead = Message("{who} writes to you", who=call.title)
-    _send(call, member.person, lead, _lines(text), "campaign write")
+    _send(
+        call,
+        member.person,
+        Message("A message from a moderator"),
+        lead,
+        _lines(text),
+        "campaign write",
+    )
     return Message("Your message has gone to {name}.", name=league.names()[member.id])

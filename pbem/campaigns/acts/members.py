@@ -4,7 +4,7 @@ from engine.messages import Message, Text, listed, sentences
 from pbem.addresses import plain
 from pbem.campaigns import divisions, importing, organising, reports, roster
 from pbem.campaigns.acts import naming
-from pbem.campaigns.acts.deeds import Call, Deed
+from pbem.campaigns.acts.deeds import Call, Deed, Misworded
 from pbem.campaigns.league import League
 from pbem.campaigns.options import DEFAULTS, amended, read_campaign_options, read_changes
 from pbem.campaigns.standings import standings
@@ -48,8 +48,10 @@ def remove(call: Call) -> Deed:
 
 
 def set_options(call: Call) -> Deed | Text:
-    """One option a line. Games that have begun keep their terms, and a season its scoring."""
+    """Games that have begun keep their terms, and a season its scoring."""
     league, campaign, before = call.league, call.league.campaign, call.league.options
+    if not call.text:
+        raise Misworded
     stored = DEFAULTS | campaign.options
     changes = read_changes(call.text.split("\n"))
     options = organising.checked(amended(stored, changes), league.pack)

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pbem.campaigns.league import League
 
 
-def _digest(*facts: object) -> str:
+def digest(*facts: object) -> str:
     return sha256(repr(facts).encode()).hexdigest()[:12]
 
 
@@ -28,15 +28,15 @@ def this_round(league: League) -> str:
 def this_draw(league: League) -> str:
     """The draw follows from these, so it is the one that was looked at."""
     campaign, players = league.campaign, [(each.id, each.division) for each in league.players]
-    drawn = _digest(players, campaign.draw, campaign.apart, these_options(league))
+    drawn = digest(players, campaign.draw, campaign.apart, these_options(league))
     return f"{this_round(league)}, {drawn}"
 
 
 def these_options(league: League) -> str:
-    return _digest(sorted(league.campaign.options.items()))
+    return digest(sorted(league.campaign.options.items()))
 
 
 def these_pauses(league: League) -> str:
     now = league.work.now
     left = [each for each in league.campaign.pauses if not each.is_over(now)]
-    return _digest([each.start.timestamp() for each in left])
+    return digest([each.start.timestamp() for each in left])

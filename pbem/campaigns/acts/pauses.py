@@ -16,8 +16,9 @@ _LONGEST = timedelta(days=183)
 _MOST_PLANNED = 12
 
 
-def _read(league: League, typed: str) -> tuple[Pause, str, Message]:
+def _read(call: Call) -> tuple[Pause, str, Message]:
     """The pause, text that asks for it again, and when it is. Days are those of the games' zone."""
+    league, typed = call.league, call.text.lower()
     now, name = league.work.now, league.options.terms.time_zone
     zone = ZoneInfo(name)
     if typed in ("", "now"):
@@ -35,8 +36,8 @@ def _read(league: League, typed: str) -> tuple[Pause, str, Message]:
     except Refusal:
         raise Refusal(
             'Give a length or two days, like "{one}" or "{other}".',
-            one="pause 3d",
-            other="pause 2027-12-20 to 2028-01-03",
+            one=call.line("pause 3d"),
+            other=call.line("pause 2027-12-20 to 2028-01-03"),
         ) from None
     return Pause(now, now + span), typed, Message("for {span}", span=span_text(span))
 
@@ -47,7 +48,7 @@ def _planned(league: League) -> list[Pause]:
 
 def pause(call: Call) -> Deed:
     league, campaign, now = call.league, call.league.campaign, call.league.work.now
-    (start, end, *_), text, when = _read(league, call.text.lower())
+    (start, end, *_), text, when = _read(call)
     if end and not timedelta(0) < end - start <= _LONGEST:
         raise Refusal(
             "A pause lasts more than no time and up to {span}; check the days.",
@@ -70,7 +71,9 @@ def pause(call: Call) -> Deed:
 
     what = Message("to pause the campaign, with every clock, {when}", when=when)
     delay = end - start if end else timedelta(0)
-    return Deed(what, do, text, is_contested=end is None, delay=delay, tells_everyone=True)
+    return Deed(
+        what, do, text, is_contested=end is None, delay=delay, tells_everyone=Message("A pause")
+    )
 
 
 def resume(call: Call) -> Deed:
@@ -80,7 +83,7 @@ def resume(call: Call) -> Deed:
         raise Refusal(
             '{name} is not paused. To call off a planned pause, use "{line}".',
             name=campaign.name,
-            line="cancel pause",
+            line=call.line("cancel pause"),
         )
 
     def do() -> Text:
@@ -96,14 +99,19 @@ def resume(call: Call) -> Deed:
 
     # Players who were given a date may be away until then.
     is_early = stopped.end is not None
-    return Deed(Message("to resume the campaign"), do, is_contested=is_early, tells_everyone=True)
+    return Deed(
+        Message("to resume the campaign"),
+        do,
+        is_contested=is_early,
+        tells_everyone=Message("The pause is over"),
+    )
 
 
 def cancel(call: Call) -> Deed:
     """Call off the pauses that have not begun."""
     league, campaign, zone = call.league, call.league.campaign, call.league.options.terms.time_zone
     if call.text.lower().removeprefix("the ") not in ("pause", "pauses"):
-        raise Refusal('Say what to cancel: "{line}".', line="cancel pause")
+        raise Refusal('Say what to cancel: "{line}".', line=call.line("cancel pause"))
     if not (planned := _planned(league)):
         raise Refusal("No pause is planned.")
 
@@ -113,4 +121,6 @@ def cancel(call: Call) -> Deed:
 
     when = [reports.pause_text(each, league.work.now, zone) for each in planned]
     what = Message("to call off the pause {when:and}", when=when)
-    return Deed(what, do, "pause", is_contested=True, tells_everyone=True)
+    return Deed(
+        what, do, "pause", is_contested=True, tells_everyone=Message("A pause is called off")
+    )

@@ -14,7 +14,7 @@ from pbem.store.models import Adjustment, Stage
 
 _PARTS = re.compile(
     r"(?P<who>.+?),? (?:by )?(?P<sign>[-+−–]?) ?(?P<size>\d{0,4}[.,]?\d{1,4})(?: points?)?,?"
-    r" because\b:?(?P<reason>.+)",
+    r"(?: because\b:?|(?P<for> for\b)|:| [-–—](?= ))(?P<reason>.+)",
     re.IGNORECASE,
 )
 _LARGEST = 1000
@@ -43,6 +43,8 @@ def adjust(call: Call) -> Deed:
         _twelfths(parts["sign"], parts["size"]),
         plain(parts["reason"], 200).rstrip("."),
     )
+    if parts["for"]:  # every text puts "because" before the reason
+        reason = f"of {reason}"
     points, name = scoring.signed_text(twelfths), league.names()[member.id]
     values = {"points": points, "season": campaign.season, "reason": reason}
 
@@ -61,9 +63,15 @@ def adjust(call: Call) -> Deed:
         told = Message(
             "Your points in season {season} are adjusted by {points}, because {reason}.", **values
         )
-        notify.tell(league, member.person, told)
+        topic = Message("You have a bonus") if twelfths > 0 else Message("You have a penalty")
+        notify.tell(league, member.person, topic, told)
         if moves := promotion.carry_out(league, before) if before else []:
-            notify.tell_everyone(league, Message("The season's points were adjusted."), *moves)
+            notify.tell_everyone(
+                league,
+                Message("The divisions have changed"),
+                Message("The season's points were adjusted."),
+                *moves,
+            )
         total = next(row.points for row in standings(league) if row.member is member)
         return sentences(
             Message("The points of {name} are now {total}.", name=name, total=total), *moves

@@ -83,7 +83,7 @@ def extend(call: Call) -> Deed:
             if not entry.game.ended_at:
                 ends = time_text(ends_at, entry.member.person.time_zone, league.work.now)
                 text = Message("The moderator has moved the round's end to {time}.", time=ends)
-                notify.tell(league, entry.member.person, text)
+                notify.tell(league, entry.member.person, Message("The round is extended"), text)
         return Message(
             "The round now ends by {time}.", time=time_text(ends_at, call.zone, league.work.now)
         )
@@ -105,7 +105,7 @@ def end(call: Call) -> Deed:
         else:
             text = Message("The moderator has ended {name}.", name=campaign.name)
             for member in league.players:
-                notify.tell(league, member.person, text)
+                notify.tell(league, member.person, Message("The campaign is over"), text)
         return Message("{name} has ended. Its standings stay.", name=campaign.name)
 
     return Deed(Message("to end the campaign for good"), do, is_contested=league.in_season)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.messages import Message, Text
+from engine.messages import Message, Text, sentences
 from pbem import people
 from pbem.addresses import Mailbox, read_mailbox
 from pbem.campaigns import notify, roster
@@ -56,6 +56,14 @@ def label(named: Named) -> Text:
     return named.text if named.mailbox else named.shown
 
 
+def _is_called(league: League, main: Person, typed: str) -> bool:
+    """The main moderator need not be on the roster. A player of the same name comes first."""
+    name = "" if league.options.terms.anonymous else main.name.lower()
+    names = [each.lower() for each in map(league.name_of, league.players)]
+    is_players = any(typed.lower() in (each, *each.split()[:1]) for each in names)
+    return typed.lower() in (name, *name.split()[:1]) and not is_players
+
+
 def _find(call: Call) -> Named:
     """A co-moderator, an address, or a player."""
     league, typed = call.league, call.text.removeprefix("to ").strip()
@@ -70,6 +78,8 @@ def _find(call: Call) -> Named:
     ]
     if len(posts) == 1:
         return posts[0]
+    if (main := league.campaign.moderator) and (person is main or _is_called(league, main, typed)):
+        return Named(main, league.title_of(main), typed)
     member = league.member_of(person)
     if addressed and (league.options.terms.anonymous or member not in league.players):
         return addressed
@@ -133,6 +143,11 @@ def appoint(call: Call) -> Deed:
 def dismiss(call: Call) -> Deed:
     league, named = call.league, _find(call)
     person = named.person
+    if person and person is league.campaign.moderator:
+        raise Refusal(
+            'The main moderator cannot be dismissed. They can step down with "{line}" and a name.',
+            line=call.line("handover"),
+        )
     if person is None or all(each.person is not person for each in league.campaign.co_moderators):
         raise Refusal("That person is not a co-moderator of {name}.", name=league.campaign.name)
     if person is not call.actor:
@@ -143,12 +158,24 @@ def dismiss(call: Call) -> Deed:
         text = Message("You are no longer a co-moderator of {name}.", name=league.campaign.name)
         if person is call.person:
             return text
-        notify.tell(league, person, text)
+        notify.tell(league, person, notify.STAFF_TOPIC, text)
         return Message("The co-moderator is dismissed, and has been told.")
 
     what = Message("to dismiss {name} as a co-moderator", name=named.shown)
     is_judge = league.in_season and not league.has_stake(person)
     return Deed(what, do, named.text, is_contested=is_judge)
+
+
+def _farewell(league: League, former: Person) -> Text:
+    lost = Message(
+        "You can no longer manage it or its games, unless the new moderator appoints you."
+    )
+    unseen = Message("As you are not on its roster, you can no longer see it either.")
+    return sentences(
+        Message("You are no longer the moderator of {name}.", name=league.campaign.name),
+        None if league.is_moderator(former) else lost,
+        None if league.is_shown_to(former) else unseen,
+    )
 
 
 def hand_over(call: Call) -> Deed:
@@ -162,19 +189,21 @@ def hand_over(call: Call) -> Deed:
         raise Refusal(
             "Hand over to a player or a co-moderator. For anyone else, first use "
             '"{line}" with their address.',
-            line="appoint",
+            line=call.line("appoint"),
         )
 
     def do() -> Text:
         person = _register(call, named)
         _drop_post(league, person)
-        if (former := league.campaign.moderator) and former is not call.person:
-            text = Message("You are no longer the moderator of {name}.", name=league.campaign.name)
-            notify.tell(league, former, text)
-        league.campaign.moderator = person
+        former, league.campaign.moderator = league.campaign.moderator, person
+        farewell = _farewell(league, former) if former else ""
+        is_present = former is call.person and not call.is_approved
+        if former and not is_present:
+            notify.tell(league, former, notify.STAFF_TOPIC, farewell)
         notify.welcome_moderator(league, person)
-        return Message("{name} is handed over, with its games.", name=league.campaign.name)
+        done = Message("{name} is handed over, with its games.", name=league.campaign.name)
+        return sentences(done, farewell if is_present else "")
 
     what = Message("to hand the campaign over to {name}", name=named.shown)
     contested = _makes_a_judge(league, named)
-    return Deed(what, do, named.text, is_contested=contested, tells_everyone=True)
+    return Deed(what, do, named.text, is_contested=contested, tells_everyone=notify.STAFF_TOPIC)

@@ -11,6 +11,7 @@ from pbem.campaigns.acts import (
     letters,
     members,
     occasions,
+    outsiders,
     pauses,
     points,
     rounds,
@@ -59,7 +60,7 @@ def _approve(call: Call) -> Text:
 
 
 def _for_players(
-    word: str, example: str, help: Message, check: Callable[[Call], Text], fields: str = ""
+    word: str, example: str, help: Message, check: Callable[[Call], Deed | Text], fields: str = ""
 ) -> Act:
     return Act(word, example, help, check, fields, for_moderators=False, after_the_end=True)
 
@@ -71,7 +72,7 @@ ACTS = {
     each.word: each
     for each in (
         _for_players("join", "join", Message("Play from the next round."),
-                     lambda call: roster.join(call.league, _player(call))),
+                     lambda call: outsiders.join(call, _player(call))),
         _for_players("leave", "leave", Message("Be drawn no more, and keep your points."),
                      lambda call: roster.leave(call.league, _player(call))),
         _for_players("faction", "faction Fremen",

@@ -1,6 +1,7 @@
 """What can be looked at by mail, site and command line: tables, log, roster and the next draw."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from typing import NamedTuple
 
 from engine.messages import Message, Text, listed, sentences
@@ -55,9 +56,11 @@ def _progress(call: Call, table: PlayedTable, names: dict[int, Text]) -> Section
         )
     ]
     if awaited := overview.awaited(match):
-        waited = span_text(now - wait.opened_at)
+        waited, whom = deadlines.waited(match, wait), listed(map(who, awaited))
         lines.append(
-            Message("It has waited {span} for {who}.", who=listed(map(who, awaited)), span=waited)
+            Message("It has waited {span} for {who}.", who=whom, span=span_text(waited))
+            if waited >= timedelta(minutes=1)
+            else Message("It waits for {who}.", who=whom)
         )
     deadline = deadlines.running_deadline(wait) if awaited and not paused else None
     if paused:

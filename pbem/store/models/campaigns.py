@@ -178,7 +178,8 @@ class CampaignMotion(Row):
     """An act of a moderator who plays, which waits for approval.
 
     `word` and `argument` are the act, and `occasion` what it was meant for. `voters`, `agreed`
-    and `refused` hold people's ids.
+    and `refused` hold people's ids. A row with the `number` 0 is an act that needed no approval,
+    because its author had no stake: see `games.rulings`.
     """
 
     __tablename__ = "campaign_motion"

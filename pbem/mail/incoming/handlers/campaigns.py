@@ -4,26 +4,40 @@ import re
 from itertools import dropwhile, takewhile
 
 from engine import default_pack
-from engine.messages import Message, Text, listed
+from engine.messages import Message, Text, listed, sentences
+from pbem.addresses import plain
 from pbem.campaigns import acts, notify, organising, reports
+from pbem.campaigns.acts import approvals, wording
 from pbem.campaigns.acts.table import ACTS
 from pbem.campaigns.acts.views import VIEWS
 from pbem.campaigns.league import League
 from pbem.campaigns.reports import Section
 from pbem.campaigns.standings import standings
+from pbem.chinese import answers
 from pbem.chinese import commands as chinese
 from pbem.commands import splitting, table
 from pbem.errors import Refusal
 from pbem.games import ratings
+from pbem.mail.incoming import offers
 from pbem.mail.incoming.exchange import Exchange, Verdict
 from pbem.mail.incoming.handlers.registry import handles
-from pbem.store.models import Membership
+from pbem.mailqueue import references
+from pbem.play.submit import not_done
+from pbem.store.models import Membership, Person
 
-_PARTS = re.compile(r"(?:([0-9]{1,9}):? ?)?([a-z]*):? ?(.*)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:([0-9]{1,9}):? ?)?(.*)")
+_VOTE = re.compile(
+    r"(?:(?:yes|no),? )?(?:I )?(?:(?P<yes>yes|ok(?:ay)?|agreed?|approved?|vote (?:yes|for))"
+    r"|no|disagree|reject(?:ed)?|object|(?:do not|don'?t) (?:agree|approve)|vote (?:no|against))"
+    r"(?: (?:to |with |of )?(?:it|this|that|the proposal|(?:proposal )?#?(?P<number>[0-9]{1,9})))?"
+    r"(?:[,.!]? (?:please|thanks|thank you))?",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _STANDINGS = Message(
     '"{line}": {help}', line="campaign standings", help=Message("Show the standings.")
 )
+_MOST_LINES = 10
 _LETTERS = ("announce", "write", "tell")
 
 
@@ -35,9 +49,9 @@ def rating(exchange: Exchange, _: str) -> None:
 @handles(table.CAMPAIGN)
 def command(exchange: Exchange, typed: str) -> None:
     """`campaign 3 join`. In a reply to the campaign's own mail, the number may be left out."""
-    parts = _PARTS.fullmatch(re.sub(r"(?i)^([\d: ]*)hand over", r"\1handover", typed))
+    parts = _NUMBERED.fullmatch(typed)
     assert parts
-    word, argument = parts[2].lower(), parts[3]
+    word, argument = wording.read(parts[2])
     number = int(parts[1]) if parts[1] else exchange.token.campaign_id if exchange.token else None
     if word == "new":
         league = organising.host(exchange.work, argument, exchange.person, {}, default_pack())
@@ -72,7 +86,14 @@ def _obey(exchange: Exchange, league: League, word: str, argument: str) -> None:
         )
     if word in ("", "standings"):
         context = reports.standings_context(league, person, standings(league))
-        notify.send(league, person, "campaign_standings", exchange.answering(), **context)
+        notify.send(
+            league,
+            person,
+            "campaign_standings",
+            exchange.answering(),
+            Message("Standings"),
+            **context,
+        )
     elif word == "help":
         sections = [Section(Message("For players"), [_STANDINGS, *acts.help_lines(False)])]
         if league.is_moderator(person):
@@ -87,10 +108,20 @@ def _obey(exchange: Exchange, league: League, word: str, argument: str) -> None:
         _send(exchange, league, VIEWS[word].title, acts.view(league, person, word))
     elif word == "invite":
         _invite(exchange, league, argument)
+    elif word not in ACTS and (line := wording.suggest(f"{word} {argument}")):
+        raise Refusal(_did_you_mean(line))
     else:
         text = _letter(exchange, word, argument) if word in _LETTERS else argument
-        exchange.said.append(acts.act(league, person, word, text))
+        exchange.said.append(_act(exchange, league, word, text))
         exchange.earned |= ACTS[word].for_moderators
+
+
+def _act(exchange: Exchange, league: League, word: str, text: str = "") -> Text:
+    return acts.act(league, exchange.person, word, text, by_mail=True)
+
+
+def _did_you_mean(line: str) -> Message:
+    return Message('If you mean this, reply with it: "{line}".', line=f"campaign {line}")
 
 
 def _send(
@@ -98,7 +129,7 @@ def _send(
 ) -> None:
     listing = [(each.title, each.lines) for each in sections]
     context = {"lead": lead, "paragraphs": list(paragraphs), "sections": listing}
-    notify.send(league, exchange.person, "campaign_list", exchange.answering(), **context)
+    notify.send(league, exchange.person, "campaign_list", exchange.answering(), lead, **context)
 
 
 def _invite(exchange: Exchange, league: League, argument: str) -> None:
@@ -152,11 +183,80 @@ def _from_command(text: str, word: str, argument: str) -> tuple[str, list[str]]:
     return argument, []
 
 
+def _vote_in(exchange: Exchange) -> re.Match[str] | None:
+    """A reply whose first line is just a yes or a no, with a proposal's number or without."""
+    lines = filter(None, map(splitting.bare, exchange.text.splitlines()))
+    first = next(lines, "")
+    return _VOTE.fullmatch(answers.in_english(chinese.in_english(first) or first).replace("’", "'"))
+
+
+def _proposal_answered(exchange: Exchange, league: League) -> int | None:
+    """The number of the proposal whose mail is replied to, if that is certain."""
+    mail = offers.mail_answered(exchange)
+    if mail is None or mail.kind != "campaign_proposal":
+        return None
+    is_named = any(references.names(each, mail) for each in exchange.letter.references[:1])
+    return int(mail.context["number"]) if is_named or not league.motions[1:] else None
+
+
+def _how_to_vote(league: League, person: Person) -> list[Text]:
+    return [
+        sentences(
+            approvals.describe(league, each),
+            Message(
+                'To vote, reply "{yes}" or "{no}".',
+                yes=f"campaign approve {each.number}",
+                no=f"campaign reject {each.number}",
+            ),
+        )
+        for each in approvals.awaiting(league, person)
+        if league.is_shown_to(person)
+    ]
+
+
+def _near_misses(exchange: Exchange, is_understood: bool) -> list[Text]:
+    """For lines that look like acts. Beside a command, only those that begin with "campaign"."""
+    if any(
+        wording.read(call.argument.lstrip("0123456789: "))[0] in _LETTERS
+        for call in exchange.typed.calls
+        if call.command is table.CAMPAIGN
+    ):
+        return []
+    found: list[Text] = []
+    text = exchange.typed.rest if is_understood else exchange.text
+    for line in map(splitting.bare, text.splitlines()[:_MOST_LINES]):
+        marked = re.fullmatch(r"(?i)campaigns?:? (?:\d+:? )?(.+)", line)
+        meant = wording.suggest(marked[1]) if marked else None
+        if not marked and not is_understood:
+            meant = wording.without_campaign(line)
+        if meant:
+            found.append(not_done(plain(line, 60), _did_you_mean(meant)))
+    return found
+
+
+def _not_understood(league: League, person: Person, is_vote: bool) -> list[Text]:
+    if proposals := _how_to_vote(league, person):
+        return [Message("Nothing was changed, and no vote was counted."), *proposals]
+    if is_vote:
+        return [Message("Nothing was changed: no proposal of this campaign waits for your vote.")]
+    return [
+        Message(
+            "Nothing was changed. This mail is about the campaign; orders go in a reply to "
+            'your game\'s mail. To reach the moderators, begin with "campaign write". '
+            'Reply "campaign help" for what else I understand here.'
+        )
+    ]
+
+
 def answer(exchange: Exchange, campaign_id: int, doubtful: bool) -> Verdict:
     """After the reply's commands. To an invitation, any other reply accepts, unless `doubtful`."""
     league, person, typed = League.lock(exchange.work, campaign_id), exchange.person, exchange.typed
     member = league.member_of(person)
-    invited = member is not None and member.state == Membership.INVITED
+    asked = _proposal_answered(exchange, league)
+    invited = member is not None and member.state == Membership.INVITED and not asked
+    vote = None if typed.has(table.CAMPAIGN) else _vote_in(exchange)
+    # A game's commands, like "agree" and "pause", have not been carried out.
+    is_understood = any(each.needs < table.Needs.SEAT for each in typed.commands)
     accepts = splitting.says(typed.rest, "accept", "join", *["yes"] * invited)
     declines = splitting.says(typed.rest, "decline", *["no", "no thanks"] * invited)
     declines |= invited and typed.has(table.UNSUBSCRIBE)
@@ -166,28 +266,28 @@ def answer(exchange: Exchange, campaign_id: int, doubtful: bool) -> Verdict:
         and not doubtful
         and not typed.has(table.CAMPAIGN)
     )
-    outcome = "commands" if typed.commands else "unclear"
+    outcome = "commands" if is_understood else "unclear"
     try:
-        if declines and not accepts:
-            exchange.said.insert(0, acts.act(league, person, "leave"))
+        if vote and (number := vote["number"] or asked) and league.is_shown_to(person):
+            word = "approve" if vote["yes"] else "reject"
+            exchange.said.insert(0, _act(exchange, league, word, str(number)))
+            outcome = "commands"
+        elif declines and not accepts:
+            exchange.said.insert(0, _act(exchange, league, "leave"))
             outcome = "declined"
         elif (accepts or agrees) and not declines:
-            exchange.said.insert(0, acts.act(league, person, "join"))
+            exchange.said.insert(0, _act(exchange, league, "join"))
             outcome = "accepted"
         elif invited:
             exchange.said.append(
                 Message('You have not joined yet. Reply with just "accept" or "decline".')
             )
-        elif not typed.commands:
-            exchange.said.append(
-                Message(
-                    "Nothing was changed. This mail is about the campaign; orders go in a reply to "
-                    'your game\'s mail. To reach the moderators, begin with "campaign write". '
-                    'Reply "campaign help" for what else I understand here.'
-                )
-            )
+        elif hints := _near_misses(exchange, is_understood):
+            exchange.said += hints
+        elif not is_understood:
+            exchange.said += _not_understood(league, person, vote is not None)
     except Refusal as refusal:
-        exchange.said.append(refusal.detail)
+        exchange.said += [refusal.detail, *(_how_to_vote(league, person) if vote else [])]
         outcome = "refused"
     if exchange.said:
         notify.send(league, person, "notice", exchange.answering(), paragraphs=exchange.said)
