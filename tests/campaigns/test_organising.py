@@ -355,7 +355,7 @@ def test_a_vacation_leaves_the_rounds_end_alone_and_covers_the_next_game(club):
 
 
 def test_every_moderator_hears_that_no_substitute_came(club):
-    found(club, 3, "deadline=30d", "round_length=900d")
+    found(club, 3, "deadline=30d", "round_length=365d")
     done(club, "appoint", 1, address("Sue"))
     done(club, "next", 1)
     moderate(club, 1, f"replace Harkonnen with {address('Kim')}")
