@@ -108,6 +108,7 @@ def test_a_plain_vote_counts_for_the_proposal_that_it_answers(club):
         assert votes(club) != before
     club.reply(BOB, "reject 2", to=other)
     assert votes(club) == [(1, 0), (0, 1)]
+    assert "wait for others: 2" in Visitor(club).sign_in(ANN).get("/campaigns/1/tables").text
     page = Visitor(club).sign_in(DAN).get("/")
     assert "Ann proposes to give Cat a bye" in page.text
     assert "need your vote" not in Visitor(club).sign_in(BOB).get("/").text
