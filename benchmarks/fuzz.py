@@ -79,7 +79,7 @@ MAILS = [
 COMMAND_LINES = [line for command in COMMANDS for line in command.examples]
 ORDER_LINES = [
     ORDERS,
-    *FORMS.values(),
+    *(str(form).replace('"', "") for form in FORMS.values()),
     "if Harkonnen in Carthag: ship 2 to Arrakeen; else if spice 3 or more: buy 1 else pass",
     "next round:\n  revive 2\n  revive Duncan Idaho\n\nalways buy 0",
     "plan dial 3, leader Gurney, weapon Chaumas, defense Shield\nno traitor",

@@ -8,7 +8,13 @@ from engine.decisions import conditionals, plan_sets, stages
 from engine.decisions.base import Choices, Sheet
 from engine.decisions.before_battle import describe
 from engine.decisions.plan_sets import Planned
-from engine.decisions.planning import MakePlan, battle_facts, free_leaders, leaders_text
+from engine.decisions.planning import (
+    MakePlan,
+    battle_facts,
+    busy_leaders,
+    free_leaders,
+    leaders_text,
+)
 from engine.messages import Message, Text, sentences
 from engine.orders.errors import Illegal
 from engine.orders.grammar import PART_NAMES
@@ -146,6 +152,7 @@ class MakeAllPlans(MakePlan):
             *(self._about(view, battle, battles[:n]) for n, battle in enumerate(battles)),
             sentences(
                 Message("Your leaders: {mine}.", mine=mine),
+                busy_leaders(view, battles[0].territory),
                 self.explanation(view) if explained else "",
             ),
             *self._how_to_write(view, explained),

@@ -18,7 +18,7 @@ from engine.decisions.spending import BuyCards, ReviveForces, sales
 from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.errors import Illegal
 from engine.orders.grammar import PART_NAMES
-from engine.orders.types import Ask, Buy, Fight, Order, Part, Pass, Play, Slot, Voice
+from engine.orders.types import Ask, Buy, Fight, Move, Order, Part, Pass, Play, Slot, Voice
 from engine.traits import kind_text
 from engine.view import View
 
@@ -51,11 +51,13 @@ class ShipLater(ShipForces):
     def question(self, view: View) -> Text:
         more = Message("The others' purchases may pay for more.") if sales(view) else ""
         marching = stages.marching_view(view, {})
-        if Slot.BUY not in view.slots:
-            return sentences(super().question(marching), more)
-        # The question on buying has given the spice.
-        has = Message("You have {forces} in reserve.", forces=forces(marching.mine.reserves))
-        return sentences(has, self.offer(marching), more)
+        reserves = forces(marching.mine.reserves)
+        has = Message("You have {forces} in reserve.", forces=reserves)
+        if marching.mine.reserves > view.mine.reserves:
+            has = Message("With the free revivals you have {forces} in reserve.", forces=reserves)
+        # The question on buying gives the spice, if it is asked.
+        spice = Message("You have {spice} spice.", spice=view.mine.spice)
+        return sentences("" if Slot.BUY in view.slots else spice, has, self.offer(marching), more)
 
     def explanation(self, view: View) -> Text:
         paying = Message(
@@ -88,6 +90,22 @@ class ShipLater(ShipForces):
 
 
 class MoveLater(MoveForces):
+    def example(self, view: View) -> list[Order]:
+        """The usual one if it leads to spice or a stronghold, or else another that does."""
+        prizes = {*view.board.strongholds, *view.public.spice} - view.mine.forces.keys()
+        usual = super().example(view)
+        if any(isinstance(move, Move) and str(move.to) in prizes for move in usual):
+            return usual
+        ways = [
+            (sum(view.occupants(view.board.territory_of[to]).values()), -stack["forces"], start, to)
+            for start, stack in self.choices(view)["from"].items()
+            for to in prizes.intersection(stack["to"])
+        ]
+        if not ways:
+            return usual
+        *_, start, to = min(ways)
+        return [Move(max(1, view.mine.forces[start] // 2), view.spot(start), view.spot(to))]
+
     def check(self, view: View, orders: Sequence[Order], sheet: Sheet) -> list[Text]:
         _check_drawn(view, orders, sheet)
         return super().check(hopeful_view(view, sheet), orders, sheet)

@@ -198,6 +198,7 @@ class MoveForces(Decision):
                 "A force that ends the round on spice collects {amount}.",
                 amount=view.pack.rules.spice_per_force,
             ),
+            Message("A number after a territory's name is its sector, which the storm may hit."),
         )
 
     def choices(self, view: View) -> Choices:
@@ -275,8 +276,13 @@ def sector_note(view: View, place: str, named: Spot) -> list[Text]:
     """Tell a player who named no sector which one the forces will stop in."""
     if named.sector is not None or place == named.territory:
         return []
-    if any(each in view.public.spice for each in view.board.ground(place, view.public.storm)):
-        return [
-            Message("The forces stop in {place}, and collect the spice from there.", place=place)
-        ]
+    sites = view.public.spice.keys() & view.board.ground(place, view.public.storm)
+    if sites - {place}:
+        collecting = Message(
+            "The forces stop in {place}. They collect from the whole territory, so the spice in "
+            "{site} too.",
+            place=place,
+            site=min(sites - {place}),
+        )
+        return [collecting]
     return [Message("The forces stop in {place}.", place=place)]

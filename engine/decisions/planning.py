@@ -90,6 +90,15 @@ def leaders_text(view: View, faction: str, territory: str) -> Text:
     return listed(f"{n} {view.pack.strength[n]}" for n in free_leaders(view, faction, territory))
 
 
+def busy_leaders(view: View, territory: str) -> Text:
+    """Why living leaders of this seat are missing from its list."""
+    free = free_leaders(view, view.me, territory)
+    busy = [n for n in view.mine.fought_in if n not in (*free, *view.mine.dead_leaders)]
+    if not (busy := [name for name in busy if name in view.setting.factions[view.me].leaders]):
+        return ""
+    return Message("{leaders:and} fought elsewhere this round, so cannot here.", leaders=busy)
+
+
 def battle_facts(view: View) -> list[Text]:
     """What the Voice, prescience and other factions there mean for the plan that is asked."""
     battle, parts = battle_of(view), list[Text]()
@@ -160,14 +169,16 @@ class MakePlan(Decision):
                 tie=tie,
             ),
             Message("Your leaders: {mine}. Theirs: {theirs}.", mine=mine, theirs=theirs),
+            busy_leaders(view, battle.territory),
         ]
         return sentences(*parts, *battle_facts(view))
 
     def explanation(self, view: View) -> Text:
         return Message(
             "The dial is how many of your forces you spend: they die even if you win. The higher "
-            "of dial plus living leader wins, and the loser loses every force there. A weapon "
-            "kills a leader who lacks the defense of its kind."
+            "of dial plus living leader wins. The loser loses every force there, and the cards "
+            "played. A weapon kills a leader who lacks the defense of its kind, and the winner "
+            "gains each killed leader's strength in spice."
         )
 
     def choices(self, view: View) -> Choices:

@@ -3,18 +3,17 @@
 import re
 from dataclasses import replace
 
-from engine.messages import Message, listed
+from engine.messages import Message
 from engine.orders.grammar import PARTS, Grammar, Unreadable
 from engine.orders.names import Words
 from engine.orders.types import ANYONE, NONE, Clause, Fact, Part, Sight
 from engine.orders.words import number, words_of
 
-_EXAMPLES = (
-    "Harkonnen in Carthag|3 or more Fremen in Old Gap|nobody in Arrakeen|spice in Old Gap|"
-    "storm in Carthag|I have 6 or more spice|I hold Ghola|battle in Carthag|weapon is poison|"
-    "dial is 4 or more"
+FORMS = Message(
+    '"Harkonnen in Carthag", "3 or more Fremen in Old Gap", "nobody in Arrakeen", "spice in Old '
+    'Gap", "storm in Carthag", "I have 6 or more spice", "I hold Ghola", "battle in Carthag", '
+    '"weapon is poison" or "dial is 4 or more"'
 )
-FORMS = listed((f'"{example}"' for example in _EXAMPLES.split("|")), "or")
 _NOISE = ("is", "are", "there", "theres", "has", "have", "their", "still", "a", "any", ",")
 _NOT = ("no", "not", "isnt", "arent", "dont")
 # Each comparison, as what to add to the number and whether it is then negated.

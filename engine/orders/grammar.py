@@ -30,21 +30,21 @@ from engine.orders.types import (
 )
 from engine.orders.words import number
 
-# How each order is written, for a player who wrote something else. "|" separates forms.
+# How each order is written, for a player who wrote something else.
 FORMS = {
-    "keep": "keep LEADER",
-    "storm": "storm NUMBER",
-    "buy": "buy NUMBER",
-    "revive": "revive NUMBER forces, LEADER",
-    "ship": "ship NUMBER to TERRITORY",
-    "deploy": "deploy NUMBER",
-    "move": "move NUMBER from TERRITORY to TERRITORY",
-    "fight": "fight FACTION in TERRITORY",
-    "voice": "voice no KIND|voice use KIND",
-    "ask": "ask weapon|ask defense|ask leader|ask dial",
-    "plan": "plan dial NUMBER, leader NAME, weapon CARD, defense CARD",
-    "play": "play CARD",
-    "pass": "pass",
+    "keep": Message('"keep LEADER"'),
+    "storm": Message('"storm NUMBER"'),
+    "buy": Message('"buy NUMBER"'),
+    "revive": Message('"revive NUMBER forces, LEADER"'),
+    "ship": Message('"ship NUMBER to TERRITORY"'),
+    "deploy": Message('"deploy NUMBER"'),
+    "move": Message('"move NUMBER from TERRITORY to TERRITORY"'),
+    "fight": Message('"fight FACTION in TERRITORY"'),
+    "voice": Message('"voice no KIND" or "voice use KIND"'),
+    "ask": Message('"ask weapon", "ask defense", "ask leader" or "ask dial"'),
+    "plan": Message('"plan dial NUMBER, leader NAME, weapon CARD, defense CARD"'),
+    "play": Message('"play CARD"'),
+    "pass": Message('"pass"'),
 }
 PARTS = tuple(part.value for part in Part)
 PART_NAMES: dict[str, Message] = {

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from engine.budget import checkpoint
-from engine.messages import Message, listed
+from engine.messages import Message
 from engine.orders import prefixes
 from engine.orders.errors import Fault, OrderError
 from engine.orders.grammar import (
@@ -245,8 +245,7 @@ def _refuse_broken_order(names: Vocabulary, line: str) -> None:
         return
     if words[-1] == "?":
         raise OrderError(Fault.UNREADABLE, shown, _QUESTION, _candidates(names, words[:-1], {}))
-    forms = [f'"{form}"' for form in FORMS[verb].split("|")]
-    form = Message("I cannot read this order. It is written {forms}.", forms=listed(forms, "or"))
+    form = Message("I cannot read this order. It is written {forms}.", forms=FORMS[verb])
     try:
         Grammar(names).parse(words)
     except Unreadable as trouble:

@@ -4,16 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.card_names import with_kind, with_kinds
-from engine.decisions import DECISIONS, decisions_for, order_sets, plan_sets, stages
+from engine.decisions import DECISIONS, conditionals, decisions_for, order_sets, plan_sets, stages
 from engine.decisions.base import Sheet
 from engine.decisions.cards import describe
 from engine.decisions.planning import battle_of
-from engine.decisions.shipping import closed_territories
+from engine.decisions.shipping import closed_territories, most_deployed, split_shipment
 from engine.decisions.spending import market_cards
 from engine.effects import timing_of
 from engine.messages import Message, Text, forces, listed, sentences
 from engine.orders.types import Order, Pass, Slot
-from engine.report.news import against, the_faction, troops
+from engine.report.news import against, pile, the_faction, troops
 from engine.state import Phase
 from engine.traits import Terrain, Trait
 from engine.view import View, scores, strongholds_held
@@ -34,10 +34,11 @@ _TASKS = {
     Slot.REVIVE: Message("revive"),
     Slot.SHIP: Message("ship"),
     Slot.MOVE: Message("move"),
-    Slot.FIGHT: Message("order your battles"),
+    Slot.FIGHT: Message("rank your battles"),
     Slot.VOICE: Message("use the Voice"),
     Slot.ASK: Message("use prescience"),
 }
+_AMPLE = 1000  # more spice than any orders cost
 _ORDINALS = (Message("second"), Message("third"), Message("fourth"))
 
 
@@ -78,7 +79,9 @@ class Standing:
 
     def stacks(self) -> Message:
         nowhere = Message("No forces on the board.")
-        return Message("Forces: {stacks:comma}.", stacks=self.forces) if self.forces else nowhere
+        # After a comma, a sector's number and the next count would run together.
+        stacks = Message("Forces: {stacks:semicolon}.", stacks=self.forces)
+        return stacks if self.forces else nowhere
 
     def brief(self) -> list[Text]:
         """As `lines`, without what is nought or is in the score."""
@@ -190,6 +193,20 @@ def _plan_lines(
     return lines
 
 
+def cost_text(view: View, sheet: Sheet) -> Text:
+    """What the orders cost. Empty if they are free, or if the cost is not certain."""
+    if conditionals.choices_in(sheet):
+        return ""
+    spice = view.mine.spice
+    cost = spice + _AMPLE - stages.marching_view(view, sheet, income=_AMPLE).mine.spice
+    ship, _, free = split_shipment(view, sheet.get(Slot.SHIP, ()))
+    if ship and ship.to:
+        cost += max(0, ship.count - free) * view.pack.prices.shipping
+    if not 0 < cost <= spice:
+        return ""
+    return Message("That costs {cost} spice, and leaves you {left}.", cost=cost, left=spice - cost)
+
+
 def standings(view: View) -> list[Standing]:
     public = view.public
     held, score = strongholds_held(view.board, public), scores(view.pack, public)
@@ -237,9 +254,7 @@ def conditions(view: View) -> list[Text]:
     if public.storm_steered_by:
         who = the_faction(setting, public.storm_steered_by)
         lines.append(Message("{who:cap} have secretly set the next storm.", who=who))
-    piles = [
-        Message("{spice} in {place}", spice=n, place=p) for p, n in sorted(public.spice.items())
-    ]
+    piles = [pile(place, spice) for place, spice in sorted(public.spice.items())]
     lines.append(Message("Spice: {amounts}.", amounts=listed(piles)))
     if view.top_discards.get("spice") in view.pack.spice_sites and goes_on:
         sites = listed(view.pack.spice_sites[view.top_discards["spice"]])
@@ -285,13 +300,16 @@ def within_reach(view: View) -> list[Text]:
     targets = {*board.strongholds, *public.spice}
     targets.update(place for rival in view.rivals for place in public.holdings[rival].forces)
     stacks = dict(view.mine.forces)
-    if view.has(Trait.DEPLOYS) and view.mine.reserves:
+    marching = stages.marching_view(view, {}) if stages.is_whole_turn(view) else view
+    if most_deployed(marching):
         stacks.setdefault(board.sink, 0)
     for place, count in sorted(stacks.items()):
         reach = board.reach(place, public.storm, view.pack.rules.move_range)
-        found = [_destination(view, each) for each in sorted(targets.intersection(reach))]
+        elsewhere = targets.intersection(reach).difference(board.ground(place, public.storm))
+        found = [_destination(view, each) for each in sorted(elsewhere)]
         nothing = Message("only open ground") if reach else Message("nowhere, because of the storm")
-        values = {"place": place, "forces": forces(count), "places": found or [nothing]}
+        there = forces(count) if count else Message("once you deploy")
+        values = {"place": place, "forces": there, "places": found or [nothing]}
         lines.append(Message("From {place} ({forces}): {places:semicolon}.", **values))
     if view.has(Trait.SHIPS) and Slot.SHIP in view.slots:
         storm = Message("sector {sector} (the storm)", sector=public.storm)
@@ -308,10 +326,13 @@ def _bears_on(view: View, card: str) -> bool:
     return Slot.MOVE in view.slots or phase in (now, view.public.phase)
 
 
-def secrets(view: View, in_full: bool = True) -> list[tuple[Text, list[Text]]]:
+def secrets(
+    view: View, in_full: bool = True, drawn: Collection[str] = ()
+) -> list[tuple[Text, list[Text]]]:
     """The player's cards and traitors, as headings with their lines.
 
     `in_full` adds the leaders, and describes even the market cards that are of no use now.
+    Those just `drawn` are always described.
     """
     held, pack = view.secrets, view.pack
     leaders = view.setting.factions[view.me].leaders
@@ -330,7 +351,7 @@ def secrets(view: View, in_full: bool = True) -> list[tuple[Text, list[Text]]]:
     battle = [with_kind(pack, name) for name in held.battle_cards]
     market: list[Text] = [
         Message("{card:both} ({kind})", card=name, kind=describe(pack.market_cards[name]))
-        if in_full or _bears_on(view, name)
+        if in_full or name in drawn or _bears_on(view, name)
         else name
         for name in held.market_cards
     ]

@@ -22,11 +22,7 @@ PHASE_NAMES = {
     Phase.COLLECTION: Message("collection"),
     Phase.OVER: Message("over"),
 }
-_CAUSES = {
-    "storm": Message("the storm"),
-    "worm": Message("the worm"),
-    "spice blow": Message("the spice blow"),
-}
+_CAUSES = {"storm": Message("the storm"), "worm": Message("the worm")}
 _PLAN_PARTS = {
     "weapon": Message("weapon"),
     "defense": Message("defense"),
@@ -52,6 +48,17 @@ def the_faction(setting: Setting, faction: str) -> Message:
 def troops(setting: Setting, count: int, faction: str) -> Message:
     """A faction's forces, as in "3 Fremen"."""
     return Message("{count} {faction}", count=count, faction=setting.name(faction))
+
+
+def hand_of(setting: Setting, faction: str, reader: str | None) -> Message:
+    if faction == reader:
+        return Message("your battle cards")
+    return Message("the {faction} battle cards", faction=setting.name(faction))
+
+
+def pile(place: str, spice: int) -> Message:
+    """The amount has its unit, so that a sector's number cannot pass for it."""
+    return Message("{place} ({spice} spice)", place=place, spice=spice)
 
 
 def against(first: Text, second: Text) -> Message:
@@ -117,11 +124,16 @@ class _Describer:
                 lost = troops(self.setting, f["count"], f["faction"])
                 if f["faction"] == self.reader:
                     lost = Message("{count} of your forces", count=f["count"])
+                if f["cause"] == "spice blow":
+                    return Message("The blow killed {forces} in {place}.", forces=lost)
                 cause = _CAUSES[f["cause"]]
                 return Message("{cause:cap} took {forces} in {place}.", cause=cause, forces=lost)
+            case Kind.SPICE_LOST if f["cause"] == "spice blow":
+                return Message("The blow first swept away the old {amount} spice in {place}.")
+            case Kind.SPICE_LOST if f["cause"] == "worm":
+                return Message("The worm took {amount} spice from {place}.")
             case Kind.SPICE_LOST:
-                cause = _CAUSES[f["cause"]]
-                return Message("{cause:cap} took {amount} spice from {place}.", cause=cause)
+                return Message("The storm took {amount} spice from {place}.")
             case Kind.WORM_RETURNED:
                 return Message("A worm came too early, and was shuffled back.")
             case Kind.WORM_ROSE if not f["territories"]:
@@ -149,7 +161,8 @@ class _Describer:
                     return Message("{who:cap} revived {revived} for {cost} spice.", revived=back)
                 return Message("{who:cap} revived {revived}, free.", revived=back)
             case Kind.PLAYED if f["on"] in self.setting.factions:
-                return Message("{who:cap} played {card} on {target}.", target=the(f["on"]))
+                hand = hand_of(self.setting, f["on"], self.reader)
+                return Message("{who:cap} played {card} to see {hand}.", hand=hand)
             case Kind.PLAYED:
                 return Message("{who:cap} played {card}.")
             case Kind.HAND_SEEN:

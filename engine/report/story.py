@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.events import Event, Kind
 from engine.messages import Message, Text, forces, listed, sentences
-from engine.report.news import plan_parts, sentence, the_faction
+from engine.report.news import hand_of, pile, plan_parts, sentence
 from engine.setting import Setting
 
 _OF_A_BATTLE = {
@@ -42,11 +42,15 @@ def story(setting: Setting, events: Iterable[Event], reader: str | None) -> list
 
 
 def _is_left_out(setting: Setting, event: Event, reader: str | None) -> bool:
-    if event.kind is Kind.VOICED:  # a player's news has only the Voice that binds them
-        return reader not in (None, event.facts["opponent"])
-    if event.kind is Kind.CARDS_DRAWN:  # the hand is listed anyway
-        return event.facts["cards"][0] in setting.pack.battle_cards
+    if event.kind is Kind.VOICED:  # a player is told with the plan that it bears on
+        return reader is not None
+    if _draws_battle_cards(setting, event):  # a whole new hand is listed anyway
+        return len(event.facts["cards"]) == setting.pack.rules.battle_hand
     return event.kind in _SAID_ELSEWHERE
+
+
+def _draws_battle_cards(setting: Setting, event: Event) -> bool:
+    return event.kind is Kind.CARDS_DRAWN and event.facts["cards"][0] in setting.pack.battle_cards
 
 
 def _is_of_a_battle(event: Event) -> bool:
@@ -73,19 +77,24 @@ def _name(setting: Setting, faction: str, reader: str | None) -> Text:
     return Message("you") if faction == reader else setting.name(faction)
 
 
+def _topic(event: Event) -> Kind | None:
+    """Neighbours with the same topic are told together. None stands for the factions' turns."""
+    if event.facts.get("cause") == "spice blow":
+        return Kind.SPICE_BLEW
+    return None if event.kind in _OF_A_TURN else event.kind
+
+
 def _sentences(setting: Setting, events: Sequence[Event], reader: str | None) -> Iterator[Text]:
-    for kind, group in groupby(events, lambda e: None if e.kind in _OF_A_TURN else e.kind):
+    for kind, group in groupby(events, _topic):
         run = list(group)
         if kind is None:
             yield from _turns(setting, run, reader)
         elif kind is Kind.COLLECTED:
             yield _collected(setting, run, reader)
-        elif kind is Kind.SPICE_BLEW and run[1:]:
-            piles = [
-                Message("{spice} in {place}", spice=e.facts["amount"], place=e.facts["place"])
-                for e in run
-            ]
-            yield Message("Spice blew: {piles:comma}.", piles=piles)
+        elif kind is Kind.SPICE_BLEW:
+            piles = [pile(e.facts["place"], e.facts["amount"]) for e in run if e.kind is kind]
+            yield Message("Spice blew in {piles:and}.", piles=piles)
+            yield from (sentence(setting, e, reader) for e in run if e.kind is not kind)
         else:
             yield from (sentence(setting, event, reader) for event in run)
 
@@ -98,7 +107,11 @@ def _turns(setting: Setting, events: Sequence[Event], reader: str | None) -> Ite
         done[faction] = [*done.pop(faction, ()), _deed(setting, event, reader)]
     for faction, deeds in done.items():
         yield Message("{who:cap}: {parts:comma}.", who=_name(setting, faction, reader), parts=deeds)
-    yield from (sentence(setting, each, reader) for each in events if each.kind not in _DEEDS)
+    for event in (each for each in events if each.kind not in _DEEDS):
+        if _draws_battle_cards(setting, event):
+            yield Message("New battle cards: {cards:and}.", cards=event.facts["cards"])
+        else:
+            yield sentence(setting, event, reader)
 
 
 def _deed(setting: Setting, event: Event, reader: str | None) -> Message:
@@ -111,8 +124,8 @@ def _deed(setting: Setting, event: Event, reader: str | None) -> Message:
             back = [forces(facts["count"])] * bool(facts["count"]) + facts["leaders"]
             return Message("revived {revived}", revived=listed(back))
         case Kind.PLAYED if facts["on"] in setting.factions:
-            target = Message("you") if facts["on"] == reader else the_faction(setting, facts["on"])
-            return Message("played {card} on {target}", card=facts["card"], target=target)
+            hand = hand_of(setting, facts["on"], reader)
+            return Message("played {card} to see {hand}", card=facts["card"], hand=hand)
         case Kind.PLAYED:
             return Message("played {card}", card=facts["card"])
         case Kind.SHIPPED:

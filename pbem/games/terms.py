@@ -54,7 +54,10 @@ def _deadline(terms: Terms) -> Iterator[Text]:
         yield Message("The clock stops at weekends, {zone} time.", zone=terms.time_zone)
     if before := terms.reminder(small=False):
         yield Message("A reminder comes {span} before the end.", span=span_text(before))
-    yield Message("No wait lasts over {span}.", span=span_text(terms.longest))
+    yield Message(
+        "Even with extensions and vacations, no wait lasts over {span}.",
+        span=span_text(terms.longest),
+    )
 
 
 def _lateness(terms: Terms) -> Iterator[Text]:

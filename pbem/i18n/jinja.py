@@ -35,6 +35,7 @@ def install(environment: Environment) -> None:
         "ngettext": _ngettext,
         "language": _language_tag,
         "colon": _colon,
+        "slot_label": _slot_label,
     }
 
 
@@ -71,6 +72,12 @@ def _language_tag() -> str:
 def _colon() -> str:
     """What stands between a label and its value."""
     return "：" if i18n.current().code == chinese.CODE else ": "
+
+
+def _slot_label(title: Any, orders: Any) -> str:
+    """A title and a colon, unless the orders begin with that very word, as Chinese ones may."""
+    shown = str(_shown(title))
+    return "" if str(_local(orders)).startswith(shown) else shown + _colon()
 
 
 def _listed(items: Iterable[object], *style: Any, **empty: Any) -> str:

@@ -16,6 +16,7 @@ PACK: ContextVar[Pack | None] = ContextVar("pack", default=None)
 _OWN_WORDS = frozenset(("text", "reason", "name", "game", "holder", "email", "campaign", "pack"))
 _ORDERS = {chinese.CODE: in_chinese}
 _COMMANDS = {chinese.CODE: examples.in_chinese}
+_SECTOR = {chinese.CODE: " 經度"}
 # Placeholders for a line to type. In any other, "go" or "no" may be a name.
 _LINES = frozenset(("", "line", "examples", "no"))
 
@@ -24,7 +25,7 @@ _LINES = frozenset(("", "line", "examples", "no"))
 def _names(pack: Pack, code: str) -> tuple[dict[str, str], re.Pattern[str]]:
     shown = {name: forms[0] for name, forms in names_in(pack, code).items()}
     longest_first = "|".join(map(re.escape, sorted(shown, key=len, reverse=True))) or "(?!)"
-    return shown, re.compile(rf"\b(?:{longest_first})\b")
+    return shown, re.compile(rf"\b({longest_first})\b( \d+)?")
 
 
 def name_text(text: str, code: str, both: bool = False) -> str:
@@ -38,8 +39,11 @@ def name_text(text: str, code: str, both: bool = False) -> str:
         return text
 
     def local(found: re.Match[str]) -> str:
-        with_english = both or found[0] in pack.board.territories
-        return f"{shown[found[0]]} {found[0]}" if with_english else shown[found[0]]
+        name, number = found[1], found[2] or ""
+        is_place = name in pack.board.territories
+        if is_place and number:  # a bare number would read as a quantity
+            number = _SECTOR.get(code, "") + number
+        return (f"{shown[name]} {name}" if both or is_place else shown[name]) + number
 
     return pattern.sub(local, text)
 

@@ -3,26 +3,28 @@
 The position comes from the player's View alone.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from engine.chance import seed_hash
 from engine.decisions import DECISIONS, order_sets
+from engine.events import Kind
 from engine.messages import Message, Text, listed
 from engine.orders.types import Slot
 from engine.report import briefing
 from engine.report.news import the_faction
 from engine.report.score import score_text, warning
-from engine.view import View
+from engine.view import View, strongholds_held
 from pbem.clock import due_text, time_text
 from pbem.games import history, invitations, ratings, results, seats
 from pbem.games.match import Match
 from pbem.games.terms import operator_notice, terms_of
 from pbem.play import orders, orders_ahead
 from pbem.play.practice import known_slots
-from pbem.store.models import Invitation, Request, Seat, Status, Tenure
+from pbem.store.models import Invitation, LogRow, Request, Seat, Status, Tenure
 from pbem.timing import absences, deadlines
 
 # A prompt or a reminder is about one wait, and is dropped if that has passed. News and
@@ -99,8 +101,10 @@ def invitation_context(match: Match, invitation: Invitation) -> dict[str, Any]:
     }
 
 
-def position(view: View, is_full: bool, is_asked: bool, known: Collection[str]) -> dict[str, Any]:
-    """Unless `is_full`, only the parts that bear on what is asked."""
+def position(
+    view: View, is_full: bool, is_asked: bool, known: Collection[str], drawn: Collection[str] = ()
+) -> dict[str, Any]:
+    """Unless `is_full`, only the parts that bear on what is asked, or on cards just `drawn`."""
     shows_board = is_full or (is_asked and not _ON_THE_BOARD.isdisjoint(view.slots))
     return {
         "me": view.me,
@@ -108,7 +112,7 @@ def position(view: View, is_full: bool, is_asked: bool, known: Collection[str]) 
         "warning": warning(view),
         "conditions": briefing.conditions(view) if shows_board else None,
         "standings": briefing.standings(view),
-        "secrets": briefing.secrets(view, in_full=is_full) if is_full or is_asked else None,
+        "secrets": briefing.secrets(view, is_full, drawn) if is_full or is_asked or drawn else None,
         "questions": briefing.questions(view, known),
         "reach": briefing.within_reach(view) if is_asked else None,
     }
@@ -131,7 +135,8 @@ def briefing_context(
     others = [key for key in view.public.requests if key != view.me] or [view.me]
     known = known_slots(match.work, tenure.person, game.open_wait_id)
     rows = history.rows(match, tenure.told if since is None else min(since, tenure.told))
-    context = position(view, kind == "status" or is_first, bool(request), known) | {
+    drawn = _market_cards_drawn(view, rows) if is_running else ()
+    context = position(view, kind == "status" or is_first, bool(request), known, drawn) | {
         "news": history.passages(match, rows, seat),
         "asked": asked(match, request, tenure.person.time_zone) if request else None,
         "practised": bool(known),
@@ -148,6 +153,13 @@ def briefing_context(
     return context, Told(last, request.id, deadlines.stated_deadline(match, request))
 
 
+def _market_cards_drawn(view: View, rows: Sequence[LogRow]) -> set[str]:
+    """Those that the seat drew in these rows, and still holds."""
+    events = (event for row in rows for event in history.events_of(row))
+    draws = (e.facts["cards"] for e in events if e.kind is Kind.CARDS_DRAWN and e.seen_by(view.me))
+    return set(view.secrets.market_cards).intersection(chain(*draws))
+
+
 def _absence(match: Match, tenure: Tenure) -> Text | None:
     if tenure.minded_at or not tenure.misses_in_a_row:
         return absences.MINDED if tenure.minded_at else None
@@ -158,11 +170,29 @@ def _absence(match: Match, tenure: Tenure) -> Text | None:
     )
 
 
+def _victory(match: Match) -> Text:
+    """Who won and how, since the score beneath may be led by another."""
+    winners, view = match.game.winners, match.view(None)
+    factions = listed(map(match.setting.name, winners))
+    events = [event for row in history.rows(match) for event in history.events_of(row)]
+    end = next((e for e in reversed(events) if e.kind in (Kind.GAME_ENDED, Kind.END_AGREED)), None)
+    if end is None or end.kind is Kind.END_AGREED:
+        return Message("Victory goes to the {factions}, by concession.", factions=factions)
+    if end.facts["scores"] is not None:
+        return Message("Victory goes to the {factions}, on points.", factions=factions)
+    held = strongholds_held(view.board, view.public)
+    return Message(
+        "Victory goes to the {factions}, for holding {count} strongholds.",
+        factions=factions,
+        count=max(len(held[key]) for key in winners),
+    )
+
+
 def _ending(match: Match, tenure: Tenure) -> dict[str, Any]:
     game = match.game
     held = {match.name(seat): match.view(seat).secrets.traitors for seat in game.seats}
     return {
-        "winners": listed((match.setting.name(key) for key in game.winners), empty=""),
+        "victory": _victory(match) if game.winners else "",
         "drawn": results.is_drawn(match),
         "won": tenure.seat.faction in game.winners,
         "traitors": [

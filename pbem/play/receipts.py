@@ -8,12 +8,14 @@ from engine import OrderError
 from engine.decisions import order_sets
 from engine.interpret import Question
 from engine.messages import Text
+from engine.orders.errors import Fault
+from engine.report.briefing import cost_text
 from engine.view import View
 from pbem.addresses import plain
 from pbem.clock import span_text
 from pbem.errors import Refusal
 from pbem.games.match import Match
-from pbem.play import briefings, orders_ahead
+from pbem.play import briefings, orders, orders_ahead
 from pbem.store.models import Tenure
 from pbem.timing import deadlines
 
@@ -51,11 +53,23 @@ class Receipt:
         return self.result in (Result.TAKEN, Result.KEPT)
 
 
+def _quoted(line: str, longest: int) -> str:
+    """A player's line. One that is too long is cut between words, and marked as cut."""
+    whole = plain(line, longest + 1)
+    if whole == plain(line, longest):
+        return whole
+    start = plain(line, longest - 3)
+    # Chinese has no spaces, and can be cut anywhere.
+    words = whole[: longest - 2].rpartition(" ")[0]
+    return (words if len(words) > longest // 2 else start) + "..."
+
+
 def about_error(view: View, error: OrderError, options: list[str]) -> dict[str, Any]:
     example = order_sets.text_of(order_sets.example(view)) if view.slots else ""
     return {
         "result": "error",
-        "lines": [plain(line, 200) for line in error.line.splitlines()],
+        "understood": error.fault is Fault.ILLEGAL,
+        "lines": [_quoted(line, 200) for line in error.line.splitlines()],
         "why": error.detail,
         "options": options,
         # Where nothing near the line is legal, the prompt's example is shown, but not offered.
@@ -68,7 +82,7 @@ def about_error(view: View, error: OrderError, options: list[str]) -> dict[str, 
 
 def _is_all(interpreted: list[str], standing: list[tuple[Text, Text]]) -> bool:
     """Whether the reading is all that stands, so that the receipt need not say it twice."""
-    return "; ".join(str(orders) for _, orders in standing) == "; ".join(interpreted)
+    return "; ".join(str(text) for _, text in standing) == "; ".join(interpreted)
 
 
 def context(match: Match, tenure: Tenure, receipt: Receipt) -> dict[str, Any]:
@@ -89,13 +103,16 @@ def context(match: Match, tenure: Tenure, receipt: Receipt) -> dict[str, Any]:
     closes = deadlines.closes_at(match, request.wait) if request and all_in else None
     hold = request.hold if request else None
     asked = briefings.asked(match, request, tenure.person.time_zone) if request else None
+    cost: Text = ""
+    if request and receipt.result is Result.TAKEN:
+        cost = cost_text(match.view(tenure.seat), orders.sealed_sheet(match, request))
     return {
         "result": receipt.result.value,
-        "notes": receipt.notes,
+        "notes": [cost, *receipt.notes] if cost else receipt.notes,
         "interpreted": receipt.interpreted,
         "is_all": asked is not None and _is_all(receipt.interpreted, asked["standing"] or []),
         **outcome,
-        "left": [plain(line, 70) for line in left[:_MOST_LEFT]],
+        "left": [_quoted(line, 70) for line in left[:_MOST_LEFT]],
         "more_left": max(0, len(left) - _MOST_LEFT),
         "asked": asked,
         "intents": orders_ahead.listing(match, tenure),

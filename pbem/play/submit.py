@@ -126,7 +126,12 @@ def _cards_of_plans(match: Match, tenure: Tenure, found: Orders) -> list[Text]:
         return [Message("You play {weapon} and {defense}.", **cards(plan)) for plan in plans]
     sealed = orders.sealed_sheet(match, request).get(Slot.PLAN, ())
     return [
-        Message("In {place} you play {weapon} and {defense}.", place=at.territory, **cards(plan))
+        Message(
+            "Against the {faction} in {place} you play {weapon} and {defense}.",
+            faction=match.setting.name(at.opponent(view.me)),
+            place=at.territory,
+            **cards(plan),
+        )
         for at, (plan, *_) in plan_sets.by_battle(view, sealed)
         if isinstance(plan, Plan)
     ]

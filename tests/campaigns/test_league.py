@@ -70,7 +70,7 @@ class Season:
 def result(mail, faction):
     """Points, win, strongholds and score, from a game's last mail."""
     text = flat(mail)
-    winners = re.findall(r"[A-Z]\w+", re.search(r"Victory goes to the ([^.]*)\.", text)[1])
+    winners = re.findall(r"[A-Z]\w+", re.search(r"Victory goes to the ([^.]*), [^.]*\.", text)[1])
     held, score = {}, {}
     for entry in re.search(r"Score: ([^.]*)\.", text)[1].split(", "):
         name, points, holds = re.fullmatch(r"(\w+) (\d+)(?: \((\d+)? ?.*\))?", entry).groups()

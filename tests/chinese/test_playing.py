@@ -9,7 +9,8 @@ from sqlalchemy import select
 
 from engine import default_pack
 from engine.chinese import HAN, has_chinese
-from engine.report.news import plan_parts
+from engine.orders import conditions, grammar
+from engine.report.news import pile, plan_parts
 from pbem import i18n
 from pbem.addresses import Mailbox
 from pbem.clock import read_span
@@ -266,3 +267,20 @@ def test_a_page_has_chinese_spacing_and_lengths_of_time(club):
         assert page.render(span="24h", typed="好。 a") == "沒有損失。好。 a 24 小時"
     assert page.render(span="24h", typed="a") == "No losses. a 24h"
     assert read_span("24 小時") == read_span("24h") and read_span("30 分鐘") == read_span("30m")
+
+
+def test_the_way_to_write_an_order_is_chinese():
+    for form in (*grammar.FORMS.values(), conditions.FORMS):
+        assert not re.search("[A-Za-z]", i18n.render(form, "zh_TW"))
+
+
+def test_a_sector_is_named_as_one():
+    assert i18n.render(pile("Old Gap 10", 6), "zh_TW") == "老隘口 Old Gap 經度 10（6 香料）"
+
+
+def test_a_receipt_does_not_say_a_label_twice(club):
+    club.begin()
+    to_battle(club)
+    prompt, plan = club.prompt(BOB), "計畫：轉盤 0，將領哈肯能男爵"
+    club.reply(BOB, "language Chinese", prompt)
+    assert f"\n    {plan}\n" in club.reply(BOB, plan, prompt).text

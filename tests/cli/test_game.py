@@ -78,7 +78,7 @@ def test_a_whole_game_by_mail_verifies_and_a_tampered_one_does_not(club, tmp_pat
         seed = re.search(r"The seed was (\w{64})", flat(last))[1]
         promised = hashlib.sha256(seed.encode()).hexdigest()
         assert promised in first.text
-        assert not any(seed in mail.text or "could not use" in mail.text for mail in between)
+        assert not any(seed in mail.text or "Here is why." in mail.text for mail in between)
         lines = [line for mail in club.inbox(who) for line in mail.text.split("\n")]
         assert max(len(line) for line in lines if "://" not in line) <= 72
     run(club, "export", game, "-o", file)

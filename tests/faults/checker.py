@@ -129,7 +129,7 @@ def _fair(entry, due, closed_at):
 def _in_time(seat, orders, entry, due):
     """Nobody is defaulted whose mail was at the door before the deadline, and was legal."""
     for order in orders if entry.kind == "default" else ():
-        illegal = any("I could not use" in mail.text for mail in seat.answers_to(order))
+        illegal = any("Here is why." in mail.text for mail in seat.answers_to(order))
         in_time = order.acknowledged_at and order.acknowledged_at < (order.deadline or due)
         if order.message_id and in_time and not illegal:
             yield "orders", f"wait {entry.wait}: {order.message_id} was in time, and not used"

@@ -58,7 +58,8 @@ class Mail:
         """With a reason."""
         leads = (
             r"Nothing was changed\. This (came after the deadline|mail was written before)",
-            r"Nothing was changed: I could not use this line\. .* Here is why\. \w",
+            r"Nothing was changed: I (?:could not use this line|read this order, but cannot carry "
+            r"it out)\. .* Here is why\. \w",
             r"No order was taken from your reply: \w",
         )
         return any(re.match(lead, self.text) for lead in leads)

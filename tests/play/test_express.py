@@ -22,7 +22,7 @@ def test_a_receipt_names_the_battle_of_each_plan(club):
     to_two_battles(club)
     receipt = flat(club.reply(ANN, "plan dial 1, leader Leto\nplan dial 0, leader Paul"))
     for place in ("Carthag", "Arrakeen"):
-        assert f"In {place} you play no weapon and no defense." in receipt
+        assert f"Against the Harkonnen in {place} you play no weapon and no defense." in receipt
 
 
 def test_the_seers_form_has_one_plan_until_a_case_is_given_its_own(club):

@@ -80,7 +80,7 @@ def test_a_running_clock_stands_while_a_receipt_is_held(moody, place, make_moody
     club.later(minutes=30)
     assert club.wait_number == waiting
     assert left(club) == about(before)
-    assert "could not use" in flat(club.inbox(ANN)[-2])
+    assert "cannot carry it out" in flat(club.inbox(ANN)[-2])
     assert "(in 20 hours)" in flat(club.inbox(ANN)[-2])
     assert "could not be sent for a while. The deadline is now" in flat(club.last(BOB))
     assert_nobody_suffered(club)

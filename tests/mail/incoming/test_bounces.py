@@ -65,7 +65,7 @@ def test_a_receipt_that_bounces_is_sent_again(club):
     club.begin()
     club.deliver(bounces.sending_limit(club.reply(ANN, "buy 99").raw))
     club.later(minutes=15)
-    assert sum("could not use" in flat(mail) for mail in club.inbox(ANN)) == 2
+    assert sum("cannot carry it out" in flat(mail) for mail in club.inbox(ANN)) == 2
 
 
 def test_a_bounce_that_overtakes_the_relays_answer_still_counts(club, monkeypatch):

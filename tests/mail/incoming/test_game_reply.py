@@ -69,7 +69,9 @@ def test_a_reply_with_no_order_is_told_so_first_with_the_deadline_and_default(ga
 def test_an_error_takes_nothing_and_the_earlier_order_stands(game):
     game.reply(ANN, SHIP)
     answer = flat(game.reply(ANN, "ship 3 to Carthag\nmove 3 from Arrakeen to Sietch Tabr"))
-    assert answer.startswith("Nothing was changed: I could not use this line. move 3 from Arrakeen")
+    assert answer.startswith(
+        "Nothing was changed: I read this order, but cannot carry it out. move 3 from Arrakeen"
+    )
     assert "rule 6.6" in answer
     assert game.sealed() == {"ship": SHIP}
 

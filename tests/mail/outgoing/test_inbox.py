@@ -192,3 +192,12 @@ def test_taipeis_zone_is_not_named_like_chicagos():
     noon = datetime(2027, 1, 5, 4, tzinfo=UTC)
     assert str(time_text(noon, "Asia/Taipei", noon)).endswith("12:00 UTC+08")
     assert str(time_text(noon, "America/Chicago", noon)).endswith("22:00 CST")
+
+
+def test_a_receipt_gives_the_cost_and_cuts_talk_between_words(club):
+    club.begin()
+    club.play_until("ship and move")
+    talk = "Lovely weather we are having here today, and my grandmother wholeheartedly agrees"
+    receipt = flat(club.reply(ANN, f"ship 2 to Carthag\n\n{talk}"))
+    assert "That costs 2 spice, and leaves you" in receipt
+    assert "and my grandmother..." in receipt
