@@ -27,6 +27,8 @@ _PUNCTUATION = str.maketrans(
 )
 _LIST_MARK = re.compile(r"^\W*(?:\d|[一二三四])[、.)] ?(?=\D)|^[.·•]+")
 _CIRCLED = re.compile("[①-⑳❶-❿]")
+# Before an unknown character, 一 is a part of a word, or counts something else.
+_ARTICLE = re.compile(rf"(?<!十)一(?=[{HAN}])(?![十{''.join(_DIGITS)}])")
 _LONGEST_WORD = 2  # characters; a longer run of unknown ones counts as several words
 # Words whose sense depends on what is asked.
 _IN_BATTLE = {
@@ -103,7 +105,7 @@ def gloss(view: View, line: str) -> str:
     text = _LIST_MARK.sub("", text).translate(_PUNCTUATION).replace("<", " ")
     text = _near_names(view.pack).mended(without_idioms(text))
     text = pattern.sub(lambda found: f" {table[found[0].casefold()]} ", text)
-    text = re.sub(f"[{HAN}]+", _unknown, _NUMBER.sub(_number, text))
+    text = re.sub(f"[{HAN}]+", _unknown, _NUMBER.sub(_number, _ARTICLE.sub("", text)))
     text = " ".join(re.sub(r"([,;:?!()])|\.(?= |$)", r" \g<0> ", text).split())
     text = in_english_order(text)
     return re.sub(r" (?=[,.;:?!])", "", " ".join(text.split()))

@@ -1,7 +1,9 @@
-"""Mend a name that has one wrong character, as an input method or dictation leaves it."""
+"""Mend a name that an input method or dictation has spoilt: by one character, or by sound."""
 
 import re
 from collections.abc import Container, Iterable, Mapping
+
+from anyascii import anyascii
 
 from engine.chinese import HAN
 
@@ -18,6 +20,7 @@ class NearNames:
         for form in (form for form in self.exact if len(form) >= _SHORTEST):
             for at in range(len(form)):
                 self.gapped.setdefault((form[:at], form[at + 1 :]), []).append(form)
+        self.by_sound = {anyascii(form): form for form in self.exact if len(form) >= _SHORTEST}
         self.sizes = sorted({len(a + b) + 1 for a, b in self.gapped}, reverse=True)
 
     def mended(self, text: str) -> str:
@@ -37,6 +40,8 @@ class NearNames:
         """The only name that fits, unless a whole one begins at the next character."""
         if any(ahead[:size] in self.exact for size in (*self.sizes, 2)):
             return None
+        if sounds_like := self.by_sound.get(anyascii(window)):
+            return sounds_like
         forms = [
             form
             for at, character in enumerate(window)

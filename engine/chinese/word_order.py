@@ -25,7 +25,7 @@ _TURNS = [
             rf"(<(?:leader|card|market)\|[^>]+>) no(?: (?:play|take|{_USES}))?{_END}",
             r", no play \1",
         ),
-        (rf"(<leader\|[^>]+>) (?:no revive|(?:next round )?later){_END}", r", no revive \1"),
+        (rf"(<leader\|[^>]+>) (?:no revive|(?:等 )?(?:next round )?later){_END}", r", no revive \1"),
         (rf"\b(weapon|defense|leader|dial) no ask{_END}", r"not \1"),
         (r"(?<!no )\b(weapon|defense) no(?: play)? (?=weapon|defense|[,.;!])", r"no \1, "),
         (rf"\b(?:what )?cards no (?:play|take|{_USES}){_END}", "no cards"),
@@ -34,8 +34,8 @@ _TURNS = [
         (r"(^|[,.;] )(<place\|[^>]+>) and (?=\d)", r"\1\2 send "),
         (r"\bfree (?:forces )?(?:take )?max(?= [,.;] .*<place)", "deploy max"),
         (r"\bcards no\b(?! \w)", "no cards"),
-        (r"\b(?:play|take|with) 1 (?=<card\|)", "play "),
-        (r"\byou example\b", "example"),
+        (r"\b(?:play|take|with|send) 1 (?=<card\|)", "play "),
+        (rf"\byou (?:[{HAN}]+ )*example\b", "example"),
         (r"\bleader make that\b", "make that leader"),
         (r"(<place\|[^>]+>) then (?=move|send)", r"then \1 "),
         (
@@ -50,7 +50,12 @@ _TURNS = [
         # At the end of a clause, "him" is its object, and the clause is still the writer's.
         (rf"(?<=[{HAN}]) opponent{_END}", ""),
         (rf"(<card\|[^>]+> defense) (?:knife|gun|poison|projectile){_END}", r"\1"),
-        (rf"\( (?:[{HAN}]+ )*junk card \)", ""),
+        (r"\([^()<]*junk card[^()<]*\)", ""),
+        (r"\bthe rest no cards\b", ""),
+        (rf"\bwhat no (?:play|take|send)(?: send)?{_END}", "no cards"),
+        (r"\b(no (?:ship|deploy)) (?=<place\|[^>]+> (?:move|send))", r"\1, "),
+        (r"\b(deploy \d+(?: forces)?) (?=<place\|[^>]+> ?(?:→|->|to))", r"\1, "),
+        (rf"(^|[,.;] )(<place\|[^>]+>) send (\d+(?: forces)?)(?= ?[,.;!+]|$)", r"\1ship \3 to \2"),
         # An unknown thing that is used beside a card may be a card, and must be asked about.
         (rf"\bplay ([{HAN}]+) (?=(?:with|and) <card\|)", r"weapon \1, "),
         (r"\bcards cards\b", "cards"),
