@@ -13,7 +13,7 @@ from engine.chinese.characters import folded
 from engine.chinese.idioms import without_idioms
 from engine.chinese.near_names import NearNames
 from engine.chinese.vocabulary import IGNORED, NUMERALS, WORDS
-from engine.chinese.word_order import OF, OR, in_english_order
+from engine.chinese.word_order import EACH, OF, OR, in_english_order
 from engine.pack import Pack
 from engine.packs import names_in
 from engine.state import Phase
@@ -52,6 +52,7 @@ def _table(pack: Pack, phase: Phase) -> tuple[dict[str, str], re.Pattern[str]]:
     table = dict.fromkeys(IGNORED.split(), "") | {"的": OF, "那": OF, "还是": OR}
     table |= {word: english for english, words in WORDS.items() for word in words.split()}
     table = {folded(word): english for word, english in table.items()}
+    table |= dict.fromkeys("个只名", EACH)
     table |= _IN_BATTLE if phase is Phase.BATTLE else _ELSEWHERE
     table |= _IN_SPENDING if phase in (Phase.GAIN_CARDS, Phase.REVIVAL) else {}
     table |= _IN_MOVEMENT if phase is Phase.MOVEMENT else {}

@@ -6,13 +6,17 @@ from engine.chinese import HAN
 
 OF = "\x01"  # marks where 的 stood, until the pieces are in order
 OR = "\x02"  # 還是 is "or" between two choices, and elsewhere a change of mind
+EACH = "\x03"  # a measure word, which makes a number a count and no sector
 _COUNT = r"(?:\d+|all|half|the rest|some)"
 _END = r"(?= [,.;!]|$)"
-_USES = "attack|fight|send|leads"  # what 打, 出 and 上 give
+_USES = "play|take|attack|fight|send|leads"  # what 用, 拿, 打, 出 and 上 give
 # Each is tried in turn, on the English pieces. Names stand in angle brackets.
 _TURNS = [
     (re.compile(pattern), instead)
     for pattern, instead in (
+        (rf"((?:<place\|[^>]+>|Sietch) \d+) {EACH}(?! spice| stronghold)", r"\1 forces"),
+        (rf" ?{EACH}", ""),
+        (r"\b(dial|weapon|defense) \1\b", r"\1"),
         (r"(<[^<>]+>) \(? ?\1(?: \))?", r"\1"),
         (rf"(>|\d|forces|cards|sectors) {OR} (?=<|\d|to <)", r"\1 or "),
         (OR, "actually"),
@@ -22,20 +26,23 @@ _TURNS = [
         (r"\b(no (?:ship|deploy)) (?=<place\|[^>]+> \d+ [^,.]*<place\|)", r"\1, "),
         # In "Stilgar, don't revive", the name comes before what is refused.
         (
-            rf"(<(?:leader|card|market)\|[^>]+>) no(?: (?:play|take|{_USES}))?{_END}",
+            rf"(<(?:leader|card|market)\|[^>]+>) no(?: (?:{_USES}))?{_END}",
             r", no play \1",
         ),
-        (rf"(<leader\|[^>]+>) (?:no revive|(?:等 )?(?:next round )?later){_END}", r", no revive \1"),
+        (
+            rf"(<leader\|[^>]+>) (?:no revive|(?:等 )?(?:next round )?later){_END}",
+            r", no revive \1",
+        ),
         (rf"\b(weapon|defense|leader|dial) no ask{_END}", r"not \1"),
         (r"(?<!no )\b(weapon|defense) no(?: play)? (?=weapon|defense|[,.;!])", r"no \1, "),
-        (rf"\b(?:what )?cards no (?:play|take|{_USES}){_END}", "no cards"),
+        (rf"\b(?:what )?cards no (?:{_USES}){_END}", "no cards"),
         (r"\bno (ship|deploy|move|buy|revive) (?=no )", r"no \1, "),
         (rf"\bleader (?:next round )?later{_END}", ", no leader"),
         (r"(^|[,.;] )(<place\|[^>]+>) and (?=\d)", r"\1\2 send "),
         (r"\bfree (?:forces )?(?:take )?max(?= [,.;] .*<place)", "deploy max"),
         (r"\bcards no\b(?! \w)", "no cards"),
         (r"\b(?:play|take|with|send) 1 (?=<card\|)", "play "),
-        (rf"\byou (?:[{HAN}]+ )*example\b", "example"),
+        (rf"\byou (?:(?:[{HAN}]+|leads) )*example\b", "example"),
         (r"\bleader make that\b", "make that leader"),
         (r"(<place\|[^>]+>) then (?=move|send)", r"then \1 "),
         (
@@ -55,7 +62,7 @@ _TURNS = [
         (rf"\bwhat no (?:play|take|send)(?: send)?{_END}", "no cards"),
         (r"\b(no (?:ship|deploy)) (?=<place\|[^>]+> (?:move|send))", r"\1, "),
         (r"\b(deploy \d+(?: forces)?) (?=<place\|[^>]+> ?(?:→|->|to))", r"\1, "),
-        (rf"(^|[,.;] )(<place\|[^>]+>) send (\d+(?: forces)?)(?= ?[,.;!+]|$)", r"\1ship \3 to \2"),
+        (r"(^|[,.;] )(<place\|[^>]+>) send (\d+(?: forces)?)(?= ?[,.;!+]|$)", r"\1ship \3 to \2"),
         # An unknown thing that is used beside a card may be a card, and must be asked about.
         (rf"\bplay ([{HAN}]+) (?=(?:with|and) <card\|)", r"weapon \1, "),
         (r"\bcards cards\b", "cards"),

@@ -111,8 +111,10 @@ class _PlanDraft:
             n for c in clauses for p in c.all(Tag.LEADER, Tag.BATTLE_CARD) for n in p.names
         }
         were_used = [clause.used for clause in clauses]
-        for clause in clauses:
+        for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
             spoken = self.spoken
+            if clause.tags == {Tag.MARKET_CARD} and following and _is_refused(following):
+                continue
             if clause.is_meant and clause.has(Tag.TRAITOR):
                 self.reveals &= not clause.has(Tag.NOT, Tag.KEEP) or clause.has(Tag.IF)
                 if not clause.has(Tag.AMOUNT, Tag.BATTLE_CARD):
@@ -441,6 +443,11 @@ class _PlanDraft:
                 dict.fromkeys(dials), leaders, weapons, defenses
             )
         ]
+
+
+def _is_refused(answer: Clause) -> bool:
+    """Whether a clause is the "no" of "Reinforcements: no"."""
+    return answer.opener.tag is Tag.COLON and answer.has(*_NOTHING, Tag.KEEP)
 
 
 def _spends_none(after_not: list[Tag | None]) -> bool:

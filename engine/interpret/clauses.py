@@ -22,6 +22,7 @@ VERBS: tuple[Tag, ...] = (
     Tag.DIAL,
 )
 VERBS += (Tag.FORBID, Tag.COMPEL, Tag.CANCEL, Tag.PASS, Tag.STAY, Tag.KEEP)
+_ASKED_FOR = (*VERBS, Tag.AMOUNT, Tag.CORRECTION)
 _SUBJECTS = (Tag.ME, Tag.OTHERS, Tag.YOU, Tag.FACTION, Tag.STATE, Tag.PAST, Tag.LEADER)
 _OPENS_QUESTION = frozenset("is are am do does did can could should would shall will".split())
 
@@ -341,7 +342,7 @@ def _set_moods(view: View, clauses: list[Clause], is_question: bool) -> None:
 
 def _set_question(clauses: list[Clause], has_mark: bool) -> None:
     """ "Could you ship 3?" is an order, "ship 3?" is wondering, and "how far is it?" is talk."""
-    if any(clause.has(Tag.REQUEST) and clause.has(*VERBS, Tag.AMOUNT) for clause in clauses):
+    if any(clause.has(Tag.REQUEST) and clause.has(*_ASKED_FOR) for clause in clauses):
         return
     opening = next((at for at, c in enumerate(clauses) if _opens_question(c, has_mark, at)), None)
     if opening is None and not has_mark:

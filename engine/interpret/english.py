@@ -34,7 +34,9 @@ _PHRASES = {
         i order, by all means, anywhere, as i can afford, as i am allowed, am agree, am agreed,
         agree to, am going, bye, its, is plenty, is enough, are plenty, are enough, will be plenty,
         will be enough, had better, in one go, in one piece, at once, again, are then to,
-        is then to, will then, shall then, should then, can then, tbh, btw, tho, ooh, lemme""",
+        what i would like is, what i want is, what i would like to do is, what i want to do is,
+        enough to be going on with, where he is, where she is, is then to, will then, shall then,
+        should then, can then, tbh, btw, tho, ooh, lemme""",
     Tag.SHIP: """ship, ships, shipping, shipment, shipments, shp, shipp, deploy, deploys, deploying,
         deployment, dep, depl, dpl, drop, drops, dropping, airdrop, airlift, paradrop, land, lands,
         landing, plonk, plop, dump, beam, descend, descends, build, spawn, summon, muster, raise,
@@ -158,7 +160,7 @@ _PHRASES = {
     Tag.VAGUE: """some, few, a few, several, a handful, handful, a bunch, bunch, most, many, lots,
         a lot, a load, loads, enough, plenty, a bit, a number, a small, a big, a token, ish, or so,
         roughly, approximately, decent sized, token force, small force, large force, strong force,
-        however many, something, decent - sized, sizeable, sizable""",
+        however many, something, decent - sized, sizeable, sizable, decent number""",
     Tag.EXCEPT: "except, except for, minus, less, apart from, save for, fewer",
     Tag.MORE: "more, extra, additional, another, on top, paid, paid ones, pd",
     Tag.FREE: """free, freebie, freebies, gratis, for free, for nothing, complimentary, no cost,
@@ -206,7 +208,7 @@ _PHRASES = {
         all else the same, all else unchanged, otherwise the same, otherwise unchanged,
         otherwise as before, same otherwise, keep the rest the same, everything else may stand,
         everything else can stay, everything else stands, the rest may stand, the rest can stay,
-        same plan, same as before, as before, unchanged""",
+        everything else may stay, same plan, same as before, as before, unchanged""",
     Tag.DEFAULT: "default, defaults, the usual default",
     Tag.EXAMPLE: """example, your suggestion, as suggested, what you suggest, what you suggested,
         you suggested, suggested, suggestion""",
@@ -268,7 +270,8 @@ _PHRASES = {
         do we, do you, does the, does it, does that, does a, does my, does this, did you, did i,
         did the, would it, will it, will i, would i, am i, is it, is that, is this, is there,
         is the, are we, are there, are these, are you, can the, can a, can he, can they, would the,
-        do they, am i allowed, is it possible, am i able, quick question""",
+        do they, am i allowed, is it possible, am i able, quick question, could i get there,
+        can i get there, can i get to, could i get to, can i reach, could i reach""",
     Tag.CAN_I: """can i, can we, could i, could we, should i, should we, shall i, shall we,
         would it be possible, what if i, what if, how about, what about""",
     Tag.PLEASE: "please, pls, plz, pleas, kindly",
@@ -310,7 +313,10 @@ _PHRASES = {
     Tag.COMMA: "comma, (, ), [, ], /, |, -, –, —",
     Tag.COLON: ":, =",
     Tag.AND: "and, &, n, plus, +, along with, together with, while, whilst, meanwhile",
-    Tag.THEN: "then, and then, after that, next, after which, followed by, finally, lastly",
+    Tag.THEN: """then, and then, after that, next, after which, followed by, finally, lastly,
+        once they have arrived, once they arrive, when they arrive, when they have arrived,
+        once they have landed, once they land, when they land, after they land, after they arrive,
+        once they are there, once there, on arrival, after landing, once they are down""",
     Tag.BUT: "but, so, however, therefore, thus, anyway, anyways, still, so that",
     Tag.QUESTION_MARK: "?",
 }
@@ -361,6 +367,15 @@ _EVERYDAY = """old gap wall south north east west land great greater flat pass r
     hard harm hag hog hug met mere median out crop mouth youth worth forth fourth least last best
     test rest west fast yeast lock rocks rocky socks role hold home hope gaps map cap tap
     sie set sketch stitch switch bridge fridge ride rigid""".split()
+# Each is one slip away from a keyword.
+_EVERYDAY += """master mister mutter busy decent delivery depend depended discovery diving
+    evaluate gutting inset insect invert lending leaking leaning leaping leasing lender
+    loader loading marked marker matching moping mowing office pacing parking packet picket
+    project projected projection protest protested regained relive remained repeal reprieve
+    retail retired retiree revel revise revising saying sawing shaving shifty shitting
+    scroll scuffle sneaky spaced stopping strife stripe strive talking taming tanking taping
+    tasking taxing tacking waking withheld withdrew withdrawn ridding dripping sipping
+    burying choosy entice keeling starch""".split()
 
 ENGLISH = WordList(
     phrases=_PHRASES,

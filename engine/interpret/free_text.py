@@ -9,7 +9,7 @@ from engine.interpret.battle import battle_meanings
 from engine.interpret.clauses import VERBS, Clause, Mood, clauses_of
 from engine.interpret.english import ENGLISH
 from engine.interpret.linking import link
-from engine.interpret.marching.fallbacks import find_fallback
+from engine.interpret.marching.fallbacks import find_fallback, mentions_fallback
 from engine.interpret.marching.movement import turn_meanings
 from engine.interpret.meanings import Meanings, is_legal, left_over
 from engine.interpret.prose import is_prose
@@ -60,9 +60,11 @@ def read_free_text(view: View, text: str, standing: Sheet) -> FreeText:
     fallback = find_fallback(view, text) if view.public.phase is Phase.MOVEMENT else None
     if fallback:
         free = read_free_text(view, fallback.text_without, standing)
-        fallback.add_to(free.meanings)
+        fallback.add_to(free.meanings, standing)
         return free
     free = _read(view, text, standing, clauses := clauses_in(view, text))
+    if view.public.phase is Phase.MOVEMENT and free.meanings and (words := mentions_fallback(text)):
+        free.meanings.ask(left_over(words))
     if any(clause.mood is Mood.WONDER and clause.used for clause in clauses):
         found = free.meanings
         if found.doubt is not _UNSURE or not any(

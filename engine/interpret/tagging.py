@@ -31,7 +31,8 @@ _SHORTENED_BEFORE_NUMBER = re.compile(r"(?<=\b[A-Z][a-z]{2})\.(?= \d\d?\W*$)")  
 _SHORT_WITH = re.compile(r"(?<=[a-z] )w(?= (?:the |my )?shield\b)")  # and not the Shield Wall
 _REPEATED_SIGN = re.compile(r"(\W)\1{3,}")
 _ARROW = re.compile(r"^[-=]*>")
-_LONGEST_PHRASE = 6
+_SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Hey)(?: [A-Za-z.]+){0,2}[,:]")
+_LONGEST_PHRASE = 8
 _CORRECTABLE: tuple[Tag, ...] = (
     Tag.SHIP,
     Tag.MOVE,
@@ -105,8 +106,9 @@ def tag_text(view: View, word_list: WordList, text: str) -> list[Piece]:
 
 
 def _without_frame(lines: list[str]) -> list[str]:
-    """Empty the lines that quote us, and a letter's closing: "Love to all," and a name."""
+    """Empty the lines that quote us, a salutation, and a closing: "Love to all," and a name."""
     lines = ["" if line[:2] == "> " or line.endswith("(the default)") else line for line in lines]
+    lines = ["" if _SALUTATION.fullmatch(line.strip()) else line for line in lines]
     filled = [at for at, line in enumerate(lines) if line.strip()]
     if filled[2:] and lines[filled[-2]].rstrip().endswith(","):
         closing = [lines[at].split() for at in filled[-2:]]

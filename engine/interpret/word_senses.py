@@ -364,6 +364,14 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag, piece.amount, after.past = Tag.AMOUNT, Amount(0), False  # "nobody spent"
         case Tag.MY if before.tag is Tag.KEEP and after.text.lower() in ("guy", "man", "dude"):
             piece.tag, piece.amount = Tag.AMOUNT, Amount(1)
+        case Tag.HEDGE | Tag.CAN_I if piece.text.lower()[:3] in ("cou", "can") and any(
+            row[at + ahead].text.lower() == "instead" for ahead in range(9)
+        ):
+            piece.tag = Tag.REQUEST  # "could the Bashar lead instead?"
+        case Tag.STAY if after.text == "behind" and Tag.LEADER in row.tags(at + 2, 2):
+            piece.tag = Tag.WITH
+        case Tag.STAY if piece.text == "holds" and before.tag is Tag.LEADER:
+            piece.tag = Tag.PLAY if Tag.BATTLE_CARD in row.tags(at + 1, 2) else piece.tag
         case Tag.IT:
             piece.tag = Tag.THERE if before.tag in (Tag.TO, Tag.AT, Tag.ATTACK) else Tag.FILLER
         case Tag.PLEASE | Tag.BEST | Tag.WORST if (

@@ -20,6 +20,21 @@ _OPENING = re.compile(
     r"|(?P<ask>ask )|(?P<needs>let |send |give )|(?P<heading>to |for ))",
     re.I,
 )
+_REQUEST = re.compile(
+    r"\b(?:(?P<told>tell (?:him|her)|let (?:him|her) know)\b(?: that\b)?[ :,]*"
+    r"|(?P<request>(?:send|pass|give|forward|relay|write|post|deliver|get|share|broadcast|announce"
+    rf"|say|tell|private|public|{_NOTE})\b[^.!?:\"“]{{0,80}})(?::|[?.,]?(?= ?[\"“]))\s*)",
+    re.I,
+)
+_CALLED_A_NOTE = re.compile(
+    rf"\b(?:{_NOTE}|this|following|privately|publicly|broadcast|announce\w*|say|tell|write)\b", re.I
+)
+_TO_EVERYONE = re.compile(
+    r"\b(?:every(?:one|body)|the (?:whole )?(?:table|others|group)|public(?:ly)?|broadcast"
+    r"|(?:to|for|with) all(?! my)|other players)\b",
+    re.I,
+)
+_NOT_SENT = re.compile(r"\d|\b(?:not|never|don'?t|did)\b", re.I)
 _ONE = r"(?:the |house )?[^\W\d][\w'-]*"
 _READERS = [
     re.compile(rf"({names})(?: player| players| else)?(?![\w'])", re.I)
@@ -122,4 +137,28 @@ def _opening(line: str, company: Company) -> _Opening | None:
                 # "If they want a truce" is no sentence without the words before it.
                 text = f"I ask {text}" if found["ask"] and re.match(r"if |wh|how ", text) else text
                 return _Opening(found.start(), readers, text, bool(found["note"]))
+    return _loose_opening(line[:_LONGEST_LINE], company)
+
+
+def _loose_opening(line: str, company: Company) -> _Opening | None:
+    """A request that names its readers anywhere, or calls them "her" or "him"."""
+    for found in list(_REQUEST.finditer(line))[:8]:
+        words = found["told"] or found["request"]
+        if not (found["told"] or _CALLED_A_NOTE.search(words)):
+            continue
+        readers = ["all"] if _TO_EVERYONE.search(words) else _rivals_in(words, company)
+        if not readers and re.search(r"(?i)\b(?:him|her)\b", words):
+            readers = _rivals_in(line[: found.start()], company)[:1]
+        if readers and not _NOT_SENT.search(words):
+            start = max(
+                (each.end() for each in SENTENCE_END.finditer(line, 0, found.start() + 1)),
+                default=0,
+            )
+            start = found.start() if re.search(r"\d", line[start : found.start()]) else start
+            return _Opening(start, " and ".join(readers), line[found.end() :], not found["told"])
     return None
+
+
+def _rivals_in(words: str, company: Company) -> list[str]:
+    named = dict.fromkeys(re.findall(r"\b[^\W\d]{3,}\b", words)[-30:])
+    return [word for word in named if not _NO_READER.fullmatch(word) and company.is_rival(word)]

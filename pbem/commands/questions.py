@@ -17,6 +17,8 @@ _FIGHT = r"(?:battle|fight|combat)"
 # The first row whose words are all in a question gives its rules.
 _TOPICS = (
     ((r"traitor|betray",), ("1.2", "7.12")),
+    ((r"\bcards?\b", r"\b(?:keep|lose|discard)"), ("7.10", "7.11")),
+    ((r"\bspice\b", r"\b(?:sector|still get|collect)|\d"), ("8.1",)),
     ((r"\bvoice\b|prescien",), ("7.5",)),
     ((r"\btie[sd]?\b",), ("7.3", "9.2")),
     ((r"\bdial",), ("7.6", "7.9")),

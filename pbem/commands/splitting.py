@@ -23,6 +23,9 @@ _CODE = re.compile(r"#[a-z2-7]{20}", re.IGNORECASE)
 _REPLY_PREFIXES = re.compile(
     r"^(?:(?:re|aw|sv|vs|odp|res|rif|antw|ynt|fwd?|回[复覆復]|答[复覆]|轉寄|转发) ?[:：] ?)+", re.I
 )
+_COURTESY = re.compile(
+    r"[A-Z][a-z]+(?: [A-Za-z]+){0,2},|(?i:(?:hi|hello|hey|thanks|thank you|cheers|no|yes)[.!]?)"
+)
 _DECORATION = " *_.!\"“”'‘’`"
 KEYWORDS = (*(each.name for each in COMMANDS), "accept", "decline", "approve", "confirm")
 
@@ -157,6 +160,12 @@ def _holds_new_order(cancelled: str) -> bool:
 
 def is_command(line: str) -> bool:
     return _call(bare(line)) is not None
+
+
+def is_courtesy(line: str, name: str) -> bool:
+    """Whether a line is a salutation, a closing, or the writer's name."""
+    is_signed = line.strip(" -~.").lower() in (name.lower(), *name.lower().split())
+    return is_signed or _COURTESY.fullmatch(line.strip()) is not None
 
 
 def has_words(text: str) -> bool:

@@ -67,7 +67,7 @@ def with_factions(match: Match, seat: Seat, text: str) -> str:
     for tenure, name in zip(people, names, strict=True):
         is_distinct = name.isalpha() and names.count(name) == 1 and tenure.seat is not seat
         if is_distinct and name.lower() in text.lower() and is_unknown(match.view(seat), name):
-            pattern = rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])"
+            pattern = rf"(?<![a-z]){re.escape(name)}(?:['’]?s)?(?![a-z])"
             text = re.sub(pattern, match.setting.name(tenure.seat.faction), text, flags=re.I)
     bots = [each for each in rivals if each not in [t.seat for t in match.players]]
     return _THE_BOT.sub(match.setting.name(bots[0].faction), text) if len(bots) == 1 else text

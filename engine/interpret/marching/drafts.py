@@ -169,7 +169,9 @@ def split_off_refusals(
 def _refusal_at(tags: list[Tag], start: int, at: int) -> tuple[int, int, Tag | None]:
     """Where a refusal that hinges on this piece begins and ends, and its kind."""
     tag, after = tags[at], tags[at + 1 : at + 4]
-    if tag in (Tag.LEAVE, Tag.KEEP) and after[:1] in ([Tag.AMOUNT], [Tag.THEM], [Tag.RESERVE]):
+    is_own = after[:2] in ([Tag.MY, Tag.FORCES], [Tag.MY, Tag.STACK])
+    is_own |= after[:1] in ([Tag.AMOUNT], [Tag.THEM], [Tag.RESERVE])
+    if tag in (Tag.LEAVE, Tag.KEEP) and is_own:
         ends = (i for i in range(at + 2, len(tags)) if tags[i] in (*VERBS, Tag.AMOUNT))
         return at, next(ends, len(tags)), Tag.LEAVE
     if tag is Tag.STAY and not (after[:1] == [Tag.PLACE] and {*VERBS, Tag.TO} & {*tags[start:at]}):

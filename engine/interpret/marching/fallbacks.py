@@ -3,50 +3,59 @@
 import re
 from dataclasses import dataclass, replace
 
+from engine.decisions.base import Sheet
 from engine.interpret.english import ENGLISH
 from engine.interpret.linking import link
 from engine.interpret.meanings import Meanings, left_over
 from engine.interpret.tagging import tag_text
 from engine.interpret.tags import Piece, Tag
-from engine.orders.types import Move, Order, Ship, Spot
+from engine.orders.types import Move, Order, Ship, Slot, Spot
 from engine.view import View
 
+_GAP = r"[^.,;!?\n()]"
 _IF_IT_FAILS = (
-    r"(?:if|in case|should) (?:it|that|this|the \w+)(?:['’]?s| is| gets| be| was)?"
-    r" (?:blocked|full|closed|taken|not possible|impossible|not allowed|fails?|doesn['’]?t work)"
-    r"|if (?:i|we|they) (?:can['’]?t|cannot)(?: (?:land|get in|get there))?(?: there)?"
-    r"|if (?:blocked|full|closed|not)(?=[ ,])|failing that|otherwise|or else"
-    r"|(?:(?:my|as a|with a) )?(?:backup|fallback|plan b|second choice)(?: is)?"
+    rf"(?:only )?(?:if|in case|should) (?P<subject>{_GAP}{{0,40}}?)"
+    r"\b(?:blocked|full|closed|taken|unavailable|not possible|impossible|not allowed|fails?"
+    r"|(?:doesn|won)['’]?t work|(?:can['’]?t|cannot)(?: (?:land|get in|get there|go|ship))?)\b"
+    rf"(?: (?:there|first|already|(?:by|when|before|in|at|to) "
+    rf"(?P<rest>{_GAP}{{0,40}}(?=[.,;!\n]|$))))?"
 )
-_FALLBACK = re.compile(
-    rf"[ ,.(]{{0,4}}(?:\b(?:and|but|or) )?\b(?:{_IF_IT_FAILS})\b[ ,:]{{0,4}}(?:then )?"
-    r"(?P<instead>[^.,;!?\n)]{1,80}?)\)?(?= and | then |[.,;!\n]|$)",
-    re.IGNORECASE,
-)
-# "Or Tuek's if that's blocked" has the same parts the other way round.
-_PLACE_FIRST = re.compile(
-    rf"[ ,(]{{0,3}}\bor (?P<instead>[^.,;!?\n)]{{1,40}}?),? (?:{_IF_IT_FAILS})\)?"
-    r"(?= and | then |[.,;!\n]|$)",
-    re.IGNORECASE,
-)
+_OTHERWISE = r"(?:if not(?=[ ,])|failing that|otherwise|or else)"
+_BACKUP = r"(?:backup|back-up|fallback|fall-back|plan b|second choice)"
+_START = r"[ ,.;(]{0,4}(?:\b(?:and|but|or) )?\b"
+_INSTEAD = rf"(?P<instead>{_GAP}{{1,80}}?)"
+_END = r"\)?(?= and | then |[.,;!\n]|$)"
+_FORMS = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        # "Carthag is my backup", "or Carthag if that's blocked", "if that's blocked, Carthag"
+        rf"(?:^|[,.;(] ?|\b(?:and|but|with) )(?:but |with )?(?P<instead>(?:[\w'’]+ ){{1,2}}?)"
+        rf"(?:is|as) (?:my |an? |the |only a )?{_BACKUP}{_GAP}{{0,60}}",
+        rf"[ ,(]{{0,3}}\bor {_INSTEAD},? {_IF_IT_FAILS}{_END}",
+        rf"{_START}(?:{_OTHERWISE},? )?{_IF_IT_FAILS}[ ,:]{{1,4}}(?:then )?{_INSTEAD}{_END}",
+        rf"{_START}(?:{_OTHERWISE}|(?:(?:my|as a|with a) )?{_BACKUP}(?: is)?)\b[ ,:]{{0,4}}"
+        rf"(?:then )?{_INSTEAD}{_END}",
+    )
+]
+_MENTION = re.compile(rf"\b(?:{_BACKUP}|if {_GAP}{{0,40}}(?:blocked|closed))\b", re.IGNORECASE)
 # Any other piece would make it more than a change of place or of number.
 _ALLOWED = {Tag.PLACE, Tag.AMOUNT, Tag.TO, Tag.AT, Tag.THEM, Tag.FORCES, Tag.CORRECTION, Tag.STOP}
-_ALLOWED |= {Tag.SHIP, Tag.SEND, Tag.MOVE, Tag.TAKE, Tag.ME}
+_ALLOWED |= {Tag.SHIP, Tag.SEND, Tag.MOVE, Tag.TAKE, Tag.ME, Tag.MY, Tag.REQUEST, Tag.PLAY}
 
 
 @dataclass(frozen=True)
 class Fallback:
-    """`first` is the place that was named last before it, and `to` is where to go instead."""
+    """`first` holds the names of the place that may fail, and `to` is where to go instead."""
 
     text_without: str
     words: str
-    first: Piece
+    first: tuple[str, ...]
     to: Spot
     count: int | None
 
-    def add_to(self, found: Meanings) -> None:
+    def add_to(self, found: Meanings, standing: Sheet) -> None:
         """Give it to the shipment or move that goes to `first`. If there is none, ask."""
-        before = found.candidates
+        before = found.candidates if found else [tuple(standing.get(Slot.SHIP, ()))]
         found.candidates = [tuple(map(self._added, each)) for each in before]
         if found.candidates == before:
             found.ask(left_over(self.words))
@@ -54,30 +63,40 @@ class Fallback:
     def _added(self, order: Order) -> Order:
         if not (isinstance(order, Ship | Move) and order.to):
             return order
-        if order.to.territory not in self.first.names:
+        is_first = order.to.territory in self.first if self.first else isinstance(order, Ship)
+        if not is_first or order.to.territory == self.to.territory:
             return order
         if isinstance(order, Ship):
             return replace(order, otherwise=Ship(self.count or order.count, self.to))
         return replace(order, otherwise=Move(self.count or order.count, order.origin, self.to))
 
 
+def mentions_fallback(text: str) -> str | None:
+    """The words that speak of a second choice, even if `find_fallback` cannot read it."""
+    found = _MENTION.search(text)
+    return found[0] if found else None
+
+
 def find_fallback(view: View, text: str) -> Fallback | None:
-    if (found := _PLACE_FIRST.search(text) or _FALLBACK.search(text)) is None:
-        return None
-    before, instead = (
-        link(view, tag_text(view, ENGLISH, part))
-        for part in (text[: found.start()], found["instead"])
-    )
-    named = [piece for piece in before if piece.tag is Tag.PLACE]
-    places = [piece for piece in instead if piece.tag is Tag.PLACE]
-    counts = [piece.amount.number for piece in instead if piece.tag is Tag.AMOUNT]
-    is_plain = len(places) == 1 and not counts[1:] and {p.tag for p in instead} <= _ALLOWED
-    if not (named and is_plain and (places[0].is_whole or not places[0].names[1:])):
-        return None
-    return Fallback(
-        text[: found.start()] + text[found.end() :],
-        found[0].strip(" ,."),
-        named[-1],
-        Spot(places[0].names[0], places[0].sector),
-        next(iter(counts), None),
-    )
+    def pieces(part: str | None, tag: Tag | None = None) -> list[Piece]:
+        linked = link(view, tag_text(view, ENGLISH, part or ""))
+        return [piece for piece in linked if tag in (None, piece.tag)]
+
+    for found in filter(None, (form.search(text) for form in _FORMS)):
+        instead, parts = pieces(f"to {found['instead']}"), found.groupdict()
+        places = [piece for piece in instead if piece.tag is Tag.PLACE]
+        counts = [piece.amount.number for piece in instead if piece.tag is Tag.AMOUNT]
+        is_plain = len(places) == 1 and not counts[1:] and {p.tag for p in instead} <= _ALLOWED
+        if not (is_plain and (places[0].is_whole or not places[0].names[1:])):
+            continue
+        named = pieces(f"in {parts.get('subject')}, in {parts.get('rest')}", Tag.PLACE)
+        named = named or pieces(text[: found.start()], Tag.PLACE)
+        named = [each for each in named if each.names != places[0].names]
+        return Fallback(
+            text[: found.start()] + text[found.end() :],
+            found[0].strip(" ,.;"),
+            named[-1].names if named else (),
+            Spot(places[0].names[0], places[0].sector),
+            next(iter(counts), None),
+        )
+    return None

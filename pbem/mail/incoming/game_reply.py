@@ -4,7 +4,7 @@ from engine.interpret import Question, Talk
 from engine.messages import Message
 from engine.orders.errors import Fault
 from pbem import people
-from pbem.commands import deals, table
+from pbem.commands import deals, splitting, table
 from pbem.commands.table import Command, Needs
 from pbem.mail.incoming import no_order, obeying
 from pbem.mail.incoming.exchange import Exchange, Verdict
@@ -96,8 +96,8 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.talk = [line for line in receipt.talk if not no_order.is_answered(exchange, line)]
     _obey(exchange, done=table.CANCEL_AHEAD)
     if receipt.has_orders:
-        signed = {exchange.person.name.lower(), *exchange.person.name.lower().split()}
-        receipt.talk = [line for line in receipt.talk if line.strip(" -~.").lower() not in signed]
+        name = exchange.person.name
+        receipt.talk = [line for line in receipt.talk if not splitting.is_courtesy(line, name)]
     if tenure.minded_at:
         exchange.said.append(absences.MINDED)
     earned = receipt.is_first_answer

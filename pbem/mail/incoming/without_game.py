@@ -32,6 +32,17 @@ _GLAD = re.compile(
     r"|love|glad\w*|happy|good|fine|cool|ready|absolutely|of course|oui|ja|s[iíì]|sim|tak)\b|👍",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"[^.!?\n]+\??")
+_ACCEPTS = re.compile(
+    r"\b(?:(?:I|to|gladly|happily) accept|count me in|(?:I['’]?m|I am) in(?= ?[,!]|$)|deal me in"
+    r"|(?:love|like|happy|glad|delighted|pleased) to (?:join|play|take part))\b",
+    re.IGNORECASE,
+)
+_TAKES_BACK = re.compile(
+    r"\b(?:but|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
+    r"|can['’]?t|cannot|unable|kidding)\b",
+    re.IGNORECASE,
+)
 # These sound like doubt, and are a yes.
 _EAGER = re.compile(
     r"\b(?:why (?:the \w+ )?not|(?:don['’]?t|can['’]?t) see why not|wouldn['’]?t miss it"
@@ -43,8 +54,10 @@ _EAGER = re.compile(
 
 
 def _is_yes(text: str) -> bool:
-    """A plain reply is one, and so is a glad word with no doubt beside it."""
+    """A plain reply is one, so is a glad word with no doubt, and a sentence that accepts."""
     text = _EAGER.sub("yes", chinese.mood(text) if has_chinese(text) else text)
+    if any(_ACCEPTS.search(each) and not _DOUBT.search(each) for each in _SENTENCE.findall(text)):
+        return not _TAKES_BACK.search(text)
     return not _DOUBT.search(text) and bool(_GLAD.search(text) or not splitting.has_words(text))
 
 

@@ -24,6 +24,11 @@ def read(view, typed, earlier=""):
         "I will send 3 troops to Arrakeen, and in case it is blocked, to Tuek's.",
         "First choice is 3 to Arrakeen, otherwise 3 to Tuek's.",
         "drop 3 on arrakeen (backup: tueks)",
+        "Put 3 into Arrakeen, or Tuek's if Arrakeen turns out to be closed.",
+        "Ship 3 to Arrakeen. If that should be closed by my turn, send them to Tuek's instead.",
+        "First choice is to ship 3 to Arrakeen, or else, only if it is closed, 3 to Tuek's.",
+        "3 to Arrakeen with Tuek's as my backup",
+        "Dear Game Master,\n\n3 to Arrakeen. if arrakeen is blocked just put the 3 in tueks",
     ],
 )
 def test_a_second_choice_of_place_becomes_an_else(typed):
@@ -147,3 +152,16 @@ def test_ways_to_dial_nothing(typed, earlier):
     one = "forces = { Carthag = 1 }"
     view = seat("battle", fremen=f"{one}; {HAND}", harkonnen=one)
     assert read(view, typed, earlier) == "plan dial 0, leader Chani, weapon Crysknife"
+
+
+def test_a_second_choice_is_added_to_the_shipment_that_stands():
+    view = seat("movement", faction="atreides", atreides="spice = 6")
+    assert read(view, "Tuek's is my backup if i cant land", "ship 3 to Arrakeen") == (
+        "ship 3 to Arrakeen else ship 3 to Tuek's Sietch"
+    )
+
+
+def test_a_question_about_distance_moves_nobody():
+    view = seat("movement", fremen='forces = { "Sietch Tabr" = 2 }')
+    typed = "How far is it from Carthag to The Great Flat? Could I get there in one move?"
+    assert isinstance(interpret(view, typed), Talk)
