@@ -181,6 +181,9 @@ class MakePlan(Decision):
             "gains each killed leader's strength in spice."
         )
 
+    def paragraphs(self, view: View, explained: bool = True) -> list[Text]:
+        return [self.question(view), *[self.explanation(view)] * explained]
+
     def choices(self, view: View) -> Choices:
         battle, cards = battle_of(view), view.pack.market_cards
         leaders: list[str | None] = [*free_leaders(view, view.me, battle.territory)]

@@ -16,7 +16,8 @@ PACK: ContextVar[Pack | None] = ContextVar("pack", default=None)
 _OWN_WORDS = frozenset(("text", "reason", "name", "game", "holder", "email", "campaign", "pack"))
 _ORDERS = {chinese.CODE: in_chinese}
 _COMMANDS = {chinese.CODE: examples.in_chinese}
-_SECTOR = {chinese.CODE: " 經度"}
+# After the number, where it is still read rightly if a player copies the place into an order.
+_SECTOR = {chinese.CODE: " 號經度"}
 # Placeholders for a line to type. In any other, "go" or "no" may be a name.
 _LINES = frozenset(("", "line", "examples", "no"))
 
@@ -42,7 +43,7 @@ def name_text(text: str, code: str, both: bool = False) -> str:
         name, number = found[1], found[2] or ""
         is_place = name in pack.board.territories
         if is_place and number:  # a bare number would read as a quantity
-            number = _SECTOR.get(code, "") + number
+            number += _SECTOR.get(code, "")
         return (f"{shown[name]} {name}" if both or is_place else shown[name]) + number
 
     return pattern.sub(local, text)

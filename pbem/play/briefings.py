@@ -143,7 +143,7 @@ def briefing_context(
         "awaited": listed(the_faction(match.setting, key) for key in others),
         "welcome": welcome(match, seat) if is_first else None,
         "was_invited": is_first and invitations.has_accepted(match, tenure),
-        "intents": orders_ahead.listing(match, tenure),
+        "intents": orders_ahead.listing(match, tenure) if is_running else [],
         "absence": _absence(match, tenure) if is_running else None,
         "ending": None if is_running else _ending(match, tenure),
     }

@@ -153,7 +153,7 @@ function countDown() {
     const days = left < 2 * 86400 ? 0 : Math.floor(left / 86400);
     const parts = [[days, "days"], [left / 3600 - 24 * days, "h"], [(left / 60) % 60, "min"], [left % 60, "s"]];
     const from = parts.findIndex(([amount]) => amount >= 1);
-    const shown = parts.slice(from, from + 2).map(([amount, unit]) => say(unit, Math.floor(amount)));
+    const shown = parts.slice(from, from + 2).filter(([amount]) => amount >= 1).map(([amount, unit]) => say(unit, Math.floor(amount)));
     clock.textContent = left > 0 ? say("left", shown.join(" ")) : say("past");
   }
 }

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 import pytest
 from sqlalchemy import select
 
-from engine import default_pack
+from engine import Pace, default_pack
 from engine.chinese import HAN, has_chinese
+from engine.interpret import interpret
 from engine.orders import conditions, grammar
 from engine.report.news import pile, plan_parts
 from pbem import i18n
@@ -21,6 +22,7 @@ from pbem.maps.lettering import is_bundled
 from pbem.store.models import Person, Press, Status
 from pbem.web import create_app
 from tests.club import ANN, BOB, CAT, SEATS, flat
+from tests.engine.support import game_at
 from tests.operations.battles import to_battle
 from tests.web.visitors import Visitor
 
@@ -274,8 +276,12 @@ def test_the_way_to_write_an_order_is_chinese():
         assert not re.search("[A-Za-z]", i18n.render(form, "zh_TW"))
 
 
-def test_a_sector_is_named_as_one():
-    assert i18n.render(pile("Old Gap 10", 6), "zh_TW") == "老隘口 Old Gap 經度 10（6 香料）"
+def test_a_sector_is_named_as_one_and_can_be_copied():
+    place = "老隘口 Old Gap 10 號經度"
+    assert i18n.render(pile("Old Gap 10", 6), "zh_TW") == f"{place}（6 香料）"
+    view = game_at("movement", Pace.POSTAL, harkonnen="spice = 9", fremen="").view("harkonnen")
+    (order,) = interpret(view, f"運輸 2 個兵到{place}", {}).reading.orders
+    assert str(order) == "ship 2 to Old Gap 10"
 
 
 def test_a_receipt_does_not_say_a_label_twice(club):

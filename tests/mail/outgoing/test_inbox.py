@@ -201,3 +201,12 @@ def test_a_receipt_gives_the_cost_and_cuts_talk_between_words(club):
     receipt = flat(club.reply(ANN, f"ship 2 to Carthag\n\n{talk}"))
     assert "That costs 2 spice, and leaves you" in receipt
     assert "and my grandmother..." in receipt
+
+
+def test_the_last_mail_says_at_once_how_the_game_was_won_and_lists_no_orders_ahead(club):
+    club.begin()
+    club.reply(ANN, "always storm 1")
+    club.play_until(None)
+    last = flat(club.last(ANN))
+    assert re.search(r"goes to the \w+, (on points|for holding \d strongholds)\. Score", last)
+    assert "always storm" not in last
