@@ -50,6 +50,8 @@ _TURNS = [
             r"\1\3, the rest from \2",
         ),
         (r"\bno (?:send|play) forces\b(?! (?:to|from|in)\b)", "no forces"),
+        (r"\b(move \d+(?: forces)?) ship (?=<place)", r"\1 to "),
+        (r"\bno send ship\b", "no ship"),
         (r"\bmove to to\b", "move to"),
         (r"\bmove to (?!<place)", "move "),
         # A rival and a number alone say what the rival has.

@@ -34,6 +34,7 @@ from engine.view import View
 _DECLINES = {Tag.NOT, Tag.NONE, Tag.KEEP, Tag.STAY, Tag.CANCEL, Tag.PASS, Tag.LEAVE, Tag.LAST}
 _ELSEWHEN = (Tag.PAST, Tag.LATER, Tag.OTHERS, Tag.YOU, Tag.WHAT, Tag.CAN_I)
 _CHAT = (Tag.WORD, Tag.STATE, Tag.OTHERS, Tag.YOU, Tag.WHAT, Tag.PAST, Tag.UNREAL, Tag.VIA)
+_OF_THEIR_WEAPON = (Tag.STATE, Tag.AGAINST, Tag.IF, Tag.BECAUSE)
 _BEARING = (Tag.AMOUNT, Tag.FREE, Tag.CARD, Tag.FORCES, *NAMES)
 _ORDERING = (Tag.SHIP, Tag.MOVE, Tag.SEND, Tag.REVIVE, Tag.BUY, Tag.DIAL)
 
@@ -302,7 +303,7 @@ class _Reading:
                 return bool(usable) and not is_subject and not any(n in self.text for n in usable)
             case Tag.LEAD if self.revives and view.mine.dead_leaders and clause.is_meant:
                 return not any(name in self.text for name in view.mine.dead_leaders)
-            case Tag.KIND if Voice not in kinds and not clause.has(Tag.STATE, Tag.AGAINST, Tag.IF):
+            case Tag.KIND if Voice not in kinds and not clause.has(*_OF_THEIR_WEAPON):
                 cards = view.pack.battle_cards
                 played = [cards[n].kind for p in self.plans for n in (p.weapon, p.defense) if n]
                 return (

@@ -147,7 +147,8 @@ class _PlanDraft:
         )
         is_asked = Slot.PLAN in self.view.slots
         is_chat = not (self.leaders and self.dials) and not is_pointed and not is_brief
-        if is_chat or (not is_asked and not self.amends and not (self.leaders or self.is_dialled)):
+        is_begun = self.leaders or (self.is_dialled and any(c.has(Tag.DIAL) for c in clauses))
+        if is_chat or not (is_asked or self.amends or is_begun):
             return False
         if (
             any(c.has(Tag.YOU, Tag.FACTION) for c in clauses)
@@ -345,6 +346,8 @@ class _PlanDraft:
         use = cards[names[0]].use
         if names[0] not in hand and self.named.intersection(held_as(self.view, use)):
             return
+        if names[0] not in hand and after[0] is Tag.NOT and clause.unknown_words:
+            return  # "a Snooper won't stop a bullet"
         if is_held_back(clause, piece):
             self.worthless = [name for name in self.worthless if name not in names]
             self.cards = {u: [n for n in held if n not in names] for u, held in self.cards.items()}

@@ -215,6 +215,10 @@ def read_prescience(
                 )
                 if is_asked_since or not before & {*_DECLINES}:
                     aim = _aim(view, clause.pieces if asked or pieces[8:] else pieces)
+                    if aim == ANY_BATTLE and clause.opener.tag is Tag.COLON and clause != heard[0]:
+                        heading = heard[heard.index(clause) - 1]
+                        aim = _aim(view, heading.pieces)
+                        heading.used |= aim != ANY_BATTLE
                     asked.append(
                         (2 if clause.corrects else rank, [Ask(part, aim)], clause.corrects)
                     )
@@ -302,6 +306,8 @@ def read_battle_order(view: View, clauses: list[Clause], found: Meanings) -> Non
             clause.mood is Mood.ABOUT_OTHERS and clause.has(Tag.FIRST, Tag.LAST)
         )
         is_heard |= clause.mood is Mood.STATEMENT and clause.has(Tag.FIRST)
+        # A battle that is named for the Voice or for prescience is not thereby ranked.
+        is_heard &= not clause.used or clause.has(Tag.FIRST, Tag.LAST, Tag.AFTER)
         if not is_heard or clause.unknown_words > (7 if is_pointed else 2):
             continue
         for run, is_put_off in _runs(clause):

@@ -307,8 +307,10 @@ def _set_moods(view: View, clauses: list[Clause], is_question: bool) -> None:
         goes_on = clause.opener.tag is Tag.AND and not clause.has(Tag.ME, Tag.MY, Tag.TO)
         if mood is Mood.ORDER and goes_on and not clause.has(*VERBS):
             mood = previous
-        is_about_us = clause.pieces[0].tag is not Tag.STORM or view.public.phase is Phase.STORM
-        if mood is Mood.ORDER and not is_about_us and clause.has(Tag.HEDGE):
+        subject = next((p for p in clause.pieces if p.tag is not Tag.CORRECTION), clause.opener)
+        is_about_us = subject.tag is not Tag.STORM or view.public.phase is Phase.STORM
+        is_forecast = clause.has(Tag.HEDGE, Tag.ATTACK) and not clause.has(Tag.MARKET_CARD)
+        if mood is Mood.ORDER and not is_about_us and is_forecast:
             mood = Mood.STATEMENT
         if mood is Mood.ORDER and clause.has(Tag.HEDGE, Tag.IF):
             is_overruled = any(

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from engine.interpret.tags import BREAKS, TRAVEL, Amount, Piece, Tag
 from engine.interpret.word_senses import Row, sound_alike, weak_name, word_in_context
+from engine.orders.types import Slot
 from engine.state import Phase
 from engine.view import View
 
@@ -27,6 +28,7 @@ def link(view: View, pieces: list[Piece]) -> list[Piece]:
     _drop_signature(pieces)
     _drop_greetings(pieces)
     _drop_those_that_stay(pieces)
+    _keep_telling_filler(view, pieces)
     for step in (sound_alike, weak_name, word_in_context, _share, _other_number, _rejected):
         row = Row(pieces)
         for at in range(len(pieces)):
@@ -70,6 +72,17 @@ def _drop_those_that_stay(pieces: list[Piece]) -> None:
             and row[at - 1].tag in BREAKS
         ):
             row.drop(at, at + 1)
+
+
+def _keep_telling_filler(view: View, pieces: list[Piece]) -> None:
+    """ "All 3 back" revives, and the 5 of "Old Gap x5" is no sector."""
+    row = Row(pieces)
+    for at, piece in enumerate(pieces):
+        word, before = piece.text.lower(), row[at - 1]
+        if word == "back" and before.tag is Tag.AMOUNT and Slot.REVIVE in view.slots:
+            piece.tag = Tag.REVIVE if row[at + 1].tag in BREAKS else piece.tag
+        elif word == "x" and before.tag is Tag.PLACE and row[at + 1].tag is Tag.AMOUNT:
+            piece.tag = Tag.WITH
 
 
 def _lines(pieces: list[Piece]) -> list[list[Piece]]:
@@ -118,12 +131,16 @@ def _share(view: View, row: Row, at: int) -> None:
         # "one less than the most"
         row.drop(at + 1, at + 2 + (row[at + 2].tag is not Tag.ALL))
         piece.amount = Amount(None, Tag.ALL, piece.amount.number)
-    elif piece.tag is Tag.AMOUNT and number is not None and row[at + 1].tag is Tag.OF:
+    elif piece.tag is Tag.AMOUNT and number is not None and _is_part_of(row, at):
         row.drop(after)
     elif piece.tag is Tag.AMOUNT and row[at + 1].text.lower() == "out of":
         whole = at + 2 + (row[at + 2].tag is Tag.MY)
         if row[whole].tag is Tag.AMOUNT:
             row.drop(at + 1, whole)
+
+
+def _is_part_of(row: Row, at: int) -> bool:
+    return row[at + 1].tag is Tag.OF or row.tags(at + 1, 2) == (Tag.FORCES, Tag.OF)
 
 
 def _other_number(view: View, row: Row, at: int) -> None:

@@ -15,6 +15,7 @@ from engine.orders.types import FREE, Buy, Keep, Order, Play, Revive, Slot
 from engine.view import View
 
 _OF_REVIVAL = (Tag.REVIVE, Tag.FORCES, Tag.FREE, Tag.TANKS, Tag.LEAD, Tag.MARKET_CARD, Tag.RESERVE)
+_EMPTIES = ("empty", "clear")
 _DECLINES = (Tag.NOT, Tag.NONE, Tag.PASS, Tag.CANCEL, Tag.LEAVE, Tag.STAY)
 
 
@@ -236,6 +237,7 @@ class _Revival:
                 continue
             self.card, place = name, near.index(clause)
             leads = not (piece.text and clause.pieces[0].tag in (Tag.WITH, Tag.VIA))
+            leads &= clause.opener.tag is not Tag.REVIVE  # "Duncan rises from the tanks as a ghola"
             others = near[place + 1 :] + near[:place] if leads else near[:place] + near[place + 1 :]
             for each in (clause, *others):
                 at = each.pieces.index(piece) if each is clause else 0
@@ -277,6 +279,8 @@ class _Revival:
                 not is_heading and clause.opener.tag is Tag.AND
             ):
                 self.any_leader(clause)
+        if any(p.tag is Tag.REVIVE and p.text.lower().startswith(_EMPTIES) for p in pieces):
+            self.counts, self.names_sort = self.counts or [Amount(None, Tag.ALL)], True
         self.names_sort |= clause.has(Tag.FORCES, Tag.LEADER, Tag.LEAD, Tag.FREE)
         self.wanted |= clause.has(Tag.REVIVE) and not clause.has(Tag.NOT)
 
@@ -410,6 +414,9 @@ class _Revival:
                 found.append([*orders, Revive(items)] if items else orders)
         if found == [[]] and self.declined:
             return [passes(view, Slot.REVIVE)]
+        are_all_free = 0 < view.mine.tanks <= view.pack.rules.free_revivals
+        if found == [[]] and self.wanted and self.names_sort and are_all_free:
+            return [[Revive((view.mine.tanks,))]]
         if found == [[]] and self.wanted:
             self.found.ask(Message("You did not say whom to revive."))
             return [[Revive((n,))] for n in range(1, ReviveForces().choices(view)["most"] + 1)]

@@ -86,9 +86,11 @@ def sound_alike(view: View, row: Row, at: int) -> None:
         return
     if piece.tag is Tag.FREE and view.public.phase is not Phase.BATTLE and before not in TRAVEL:
         return
-    counts = after in COUNTED and row[at + 2].tag is not Tag.AMOUNT and before is not Tag.PAY
+    counts = after in COUNTED and row[at + 2].tag is not Tag.AMOUNT
+    counts &= before not in (Tag.PAY, Tag.SPICE)
     travels = before in TRAVEL and after in (Tag.TO, Tag.FROM, Tag.OF)
     ends = before in (Tag.DIAL, Tag.BUY, Tag.STORM, Tag.SHIP) and after in (*BREAKS, Tag.FILLER)
+    ends &= not (before is Tag.SHIP and piece.tag is Tag.TO)
     dials = before is Tag.DIAL and after in (Tag.WITH, Tag.LEAD, Tag.LEADER)
     if (counts and (after is not Tag.SECTOR or row[at + 1].text.endswith("s"))) or travels:
         piece.tag, piece.amount = Tag.AMOUNT, Amount(piece.figure)
@@ -306,6 +308,12 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.PLAY  # a worthless card leaves the hand only by being played
         case Tag.FORCES if before.text.lower() == "join" or row[at - 2].text.lower() == "join":
             row.drop(*[at] * (after.tag is Tag.SPICE))  # "join the guy harvesting"
+        case Tag.OTHERS if (
+            piece.text == "him"
+            and before.tag in (Tag.SEND, Tag.PLAY)
+            and (leader := _last_own_leader(view, row, at))
+        ):
+            piece.tag, piece.names = Tag.LEADER, leader.names
         case Tag.OTHERS if piece.text.lower() in ("he", "she") and _is_own_leader(view, row, at):
             row.drop(at)
         case Tag.AFTER if after.tag in BREAKS and before.tag in NAMES:
@@ -324,7 +332,7 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.TO if is_fetched and Tag.PLACE not in row.tags(at - 6, 5) else Tag.AT
         case Tag.REST if row.tags(at + 1, 2) == (Tag.OF, Tag.SPICE) and _is_saved(row, at):
             row.drop(at, at + 1)
-        case Tag.FOR if row.tags(at - 1, 3)[::2] == (Tag.SPICE, Tag.FORCES) and _is_saved(row, at):
+        case Tag.FOR if row.tags(at - 1, 3)[::2] == (Tag.SPICE, Tag.FORCES) and _is_put_by(row, at):
             row.drop(at, at + 1)  # "keeping the rest of my spice for troops"
         case Tag.REST if before.tag is Tag.LEADER:
             piece.tag = Tag.STAY
@@ -417,6 +425,16 @@ def word_in_context(view: View, row: Row, at: int) -> None:
 def _is_saved(row: Row, at: int) -> bool:
     verbs = (row[back].tag for back in range(at, at - 7, -1) if row[back].tag in _ACTIONS)
     return next(verbs, None) is Tag.KEEP
+
+
+def _is_put_by(row: Row, at: int) -> bool:
+    return _is_saved(row, at) or any(row[at - back].text == "need" for back in range(2, 5))
+
+
+def _last_own_leader(view: View, row: Row, at: int) -> Piece | None:
+    named = (row[n] for n in range(at, at - 20, -1) if row[n].tag in (Tag.LEADER, Tag.FACTION))
+    own, last = view.setting.factions[view.me].leaders, next(named, None)
+    return last if last and last.names[0] in own and view.public.phase is Phase.BATTLE else None
 
 
 def _is_victim(piece: Piece) -> bool:

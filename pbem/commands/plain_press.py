@@ -23,18 +23,21 @@ _OPENING = re.compile(
 _REQUEST = re.compile(
     r"\b(?:(?P<told>tell (?:him|her)|let (?:him|her) know)\b(?: that\b)?[ :,]*"
     r"|(?P<request>(?:send|pass|give|forward|relay|write|post|deliver|get|share|broadcast|announce"
+    r"|proclaim|inform|warn|let|to"
     rf"|say|tell|private|public|{_NOTE})\b[^.!?:\"“]{{0,80}})(?::|[?.,]?(?= ?[\"“]))\s*)",
     re.I,
 )
 _CALLED_A_NOTE = re.compile(
-    rf"\b(?:{_NOTE}|this|following|privately|publicly|broadcast|announce\w*|say|tell|write)\b", re.I
+    rf"\b(?:{_NOTE}|this|following|privately|publicly|broadcast|announce\w*|say|tell|write"
+    r"|proclaim|inform|warn|hear|known?|condolences|regards|compliments|thanks|greetings)\b",
+    re.I,
 )
 _TO_EVERYONE = re.compile(
     r"\b(?:every(?:one|body)|the (?:whole )?(?:table|others|group)|public(?:ly)?|broadcast"
     r"|(?:to|for|with) all(?! my)|other players)\b",
     re.I,
 )
-_NOT_SENT = re.compile(r"\d|\b(?:not|never|don'?t|did)\b", re.I)
+_NOT_SENT = re.compile(r"\d|\b(?:not|never|don'?t|did|(?<!for )(?<!from )me|to know)\b", re.I)
 _ONE = r"(?:the |house )?[^\W\d][\w'-]*"
 _READERS = [
     re.compile(rf"({names})(?: player| players| else)?(?![\w'])", re.I)
@@ -46,7 +49,9 @@ _LINK = re.compile(
 )
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」](.*)')
-_EVERYONE = re.compile(r"(?:the )?(?:all|everyone|everybody|table|others|other players)", re.I)
+_EVERYONE = re.compile(
+    r"(?:the )?(?:all|everyone|everybody|(?:whole )?table|others|other players)", re.I
+)
 _OWN_FORCES = re.compile(r" (?:my|our|of|the|to|\d+|forces|troops|men)\b", re.I)
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 # A line this long may have been wrapped by the writer's mail program.
@@ -154,8 +159,9 @@ def _loose_opening(line: str, company: Company) -> _Opening | None:
                 (each.end() for each in SENTENCE_END.finditer(line, 0, found.start() + 1)),
                 default=0,
             )
+            is_note = re.search(rf"(?i)\b{_NOTE}\b", words) is not None
             start = found.start() if re.search(r"\d", line[start : found.start()]) else start
-            return _Opening(start, " and ".join(readers), line[found.end() :], not found["told"])
+            return _Opening(start, " and ".join(readers), line[found.end() :], is_note)
     return None
 
 

@@ -15,13 +15,14 @@ from pbem.commands import splitting
 from pbem.commands.orderlike import is_certainly_order, may_be_order
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mailqueue import references
-from pbem.play import submit
+from pbem.play import company, submit
 from pbem.play.receipts import Result
 from pbem.store.models import Outbound
 
 _SHORT = 60
 _MOST_OPTIONS = 99
 _NUMBERED = re.compile(r"\W*\d+[.)] ")
+_AFTER_SENTENCE = re.compile(r"(?<=[.!👍✅👌]) ")
 _WHERE = re.compile(r",? (?:where|because|since|with the|obviously)\b.*", re.IGNORECASE)
 # After these receipts, "ok" is not about the orders that stand.
 _UNSETTLED = (Result.ERROR, Result.ASKED, Result.REFUSED)
@@ -50,7 +51,11 @@ def settle(exchange: Exchange) -> None:
             and options in ([], ["go"])
             and asked.context.get("result") not in _UNSETTLED
         ):
+            first, *more = _AFTER_SENTENCE.split(line, maxsplit=1)
             taken = _approval(exchange, line, [*above, *below])
+            if taken is None and more:
+                taken = _approval(exchange, first, [*above, *more, *below])
+                below = [*more, *below]
         if taken is not None:
             # Press runs to the end of the text, and must take nothing else with it.
             is_press = bool(splitting.split_press(taken)[1:])
@@ -100,7 +105,7 @@ def _approval(exchange: Exchange, line: str, others: list[str]) -> str | None:
     request = match.request(tenure.seat) if match.game.snapshot else None
     if not (request and request.answered_at and exchange.token):
         return None
-    rest = splitting.take_apart("\n".join(others))
+    rest = splitting.take_apart("\n".join(others), company.of(match, tenure))
     if exchange.token.wait_id != request.wait_id or any(c.with_orders for c in rest.commands):
         return None
     if not isinstance(submit.read(match, tenure, rest.rest, afresh=False), Talk):

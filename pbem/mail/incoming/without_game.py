@@ -35,11 +35,13 @@ _GLAD = re.compile(
 _SENTENCE = re.compile(r"[^.!?\n]+\??")
 _ACCEPTS = re.compile(
     r"\b(?:(?:I|to|gladly|happily) accept|count me in|(?:I['’]?m|I am) in(?= ?[,!]|$)|deal me in"
+    r"|^\W*(?:hello\W+|hi\W+)?yes"
     r"|(?:love|like|happy|glad|delighted|pleased) to (?:join|play|take part))\b",
     re.IGNORECASE,
 )
 _TAKES_BACK = re.compile(
-    r"\b(?:but|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
+    r"\b(?:but(?![^.!?]*\b(?:fine|ok|okay|patient|slow|new)\b)|maybe"
+    r"|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
     r"|can['’]?t|cannot|unable|kidding)\b",
     re.IGNORECASE,
 )
@@ -56,7 +58,8 @@ _EAGER = re.compile(
 def _is_yes(text: str) -> bool:
     """A plain reply is one, so is a glad word with no doubt, and a sentence that accepts."""
     text = _EAGER.sub("yes", chinese.mood(text) if has_chinese(text) else text)
-    if any(_ACCEPTS.search(each) and not _DOUBT.search(each) for each in _SENTENCE.findall(text)):
+    sure = [each for each in _SENTENCE.findall(text) if not _DOUBT.search(each)]
+    if any(map(_ACCEPTS.search, sure)):
         return not _TAKES_BACK.search(text)
     return not _DOUBT.search(text) and bool(_GLAD.search(text) or not splitting.has_words(text))
 
