@@ -165,6 +165,7 @@ def from_chinese(pack: Pack, line: str) -> str | None:
     if has_chinese(text):
         return None
     text = " ".join(re.sub(r"[()。]", " ", text).split())
+    text = re.sub(rf"({_names(pack)[1].pattern}) \1\b", r"\1", text)  # named in both languages
     text = re.sub(r" (?=[,;:])|(?<=plan) ?:|,(?= else)", "", text)
     text = re.sub(r"(plan (?:in|against) [^:;]+):", r"\1,", text)
     return _FROM_FIRST.sub(r"move \2 from \1 ", text)

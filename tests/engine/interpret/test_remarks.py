@@ -132,6 +132,7 @@ def test_remarks_revive_nobody(typed, earlier, orders):
             "五個兵空投迦太格，被擋住的話就改投哈巴亞穴地。接著從迦太格調四個去青波。",
             "ship 5 to Carthag else ship 5 to Habbanya Sietch; move 4 from Carthag to Tsimpo",
         ),
+        ("The storm may hit Old Gap. Arrakeen to Tsimpo x2", "move 2 from Arrakeen to Tsimpo"),
         ("從惡拉金移一個兵到老隘口，遷徙先不要打", "move 1 from Arrakeen to Old Gap"),
     ],
 )
@@ -165,3 +166,9 @@ def test_a_question_about_distance_moves_nobody():
     view = seat("movement", fremen='forces = { "Sietch Tabr" = 2 }')
     typed = "How far is it from Carthag to The Great Flat? Could I get there in one move?"
     assert isinstance(interpret(view, typed), Talk)
+
+
+def test_a_place_named_in_both_languages_keeps_its_sector():
+    view = seat("movement", faction="atreides", atreides="spice = 6")
+    found = interpret(view, "運輸 2 個兵到老隘口 Old Gap（經度 10）")
+    assert order_sets.text_of(found.reading.orders) == "ship 2 to Old Gap 10"
