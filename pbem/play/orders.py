@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from engine import OrderError, read_orders
 from engine.decisions import ahead, order_sets
@@ -11,7 +12,10 @@ from engine.decisions.base import Sheet
 from engine.interpret.meanings import is_legal
 from engine.messages import Message, Text
 from engine.orders.reader import Reading, Written
-from engine.orders.types import Slot
+from engine.orders.types import Order, Slot
+from engine.pack import Pack
+from engine.setting import Setting
+from engine.state import Options
 from pbem.errors import Refusal
 from pbem.games.match import Match
 from pbem.mailqueue.inbox import CLOCK_SKEW
@@ -48,7 +52,13 @@ class Stamp:
 
 def sealed_sheet(match: Match, request: Request) -> Sheet:
     orders = request.orders.items()
-    return {Slot(slot): read_orders(match.setting, text).orders for slot, text in orders}
+    return {Slot(slot): [*_orders_in(match.pack, match.options, text)] for slot, text in orders}
+
+
+@lru_cache(maxsize=256)
+def _orders_in(pack: Pack, options: Options, text: str) -> tuple[Order, ...]:
+    """One reply needs its sealed orders several times over."""
+    return tuple(read_orders(Setting.of(pack, options), text).orders)
 
 
 def sheet_of(match: Match, seat: Seat, text: str) -> Sheet:

@@ -74,13 +74,17 @@ def read(
         text = references.with_last_plan(match, view.me, text)
     text = references.with_last_voice(match, tenure.seat, text)
     again = None if standing or offer else references.as_last_time(match, tenure.seat, view, text)
-    named = references.with_factions(match, tenure.seat, text)
-    found = again or (
-        references.beside_offer(view, named, standing, offer)
-        if offer
-        else interpret(view, named, standing)
-    )
-    found = references.as_typed(found, named, text)
+
+    def meaning(words: str) -> Interpretation:
+        if offer:
+            return references.beside_offer(view, words, standing, offer)
+        return interpret(view, words, standing)
+
+    found = again or meaning(text)
+    is_strict = isinstance(found, Orders) and not (found.interpreted or found.reading.talk)
+    named = text if again or is_strict else references.with_factions(match, tenure.seat, text)
+    if named != text:
+        found = references.as_typed(meaning(named), named, text)
     if isinstance(found, Question) and found.error and found.error.is_example:
         # The example is not what the player meant, so a "yes" must not order it.
         return Question(found.why, [], found.error)

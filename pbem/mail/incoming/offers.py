@@ -20,9 +20,10 @@ from pbem.play.receipts import Result
 from pbem.store.models import Outbound
 
 _SHORT = 60
-_MOST_OPTIONS = 99
+_MOST_LINES = 12
 _NUMBERED = re.compile(r"\W*\d+[.)] ")
 _AFTER_SENTENCE = re.compile(r"(?<=[.!👍✅👌]) ")
+_STRICT_START = re.compile(r"(?:keep|storm|buy|revive|ship|deploy|move|fight|voice|ask|plan|play) ")
 _WHERE = re.compile(r",? (?:where|because|since|with the|obviously)\b.*", re.IGNORECASE)
 # After these receipts, "ok" is not about the orders that stand.
 _UNSETTLED = (Result.ERROR, Result.ASKED, Result.REFUSED)
@@ -36,7 +37,7 @@ def settle(exchange: Exchange) -> None:
     lines = exchange.text.splitlines()
     english = [chinese.in_english(line) for line in lines[:4]]
     heads = [at for at, line in enumerate(english) if answers.plain_answer(line)]
-    if not (_may_amend(exchange) or any(_may_answer(english[at]) for at in heads)):
+    if not _may_amend(exchange):
         return
     if (asked := mail_answered(exchange)) is None:
         return
@@ -69,15 +70,14 @@ def settle(exchange: Exchange) -> None:
 
 
 def _may_amend(exchange: Exchange) -> bool:
-    """Whether the reply could build on an offer: a short strict order stands by itself."""
-    text = exchange.text
-    return not is_certainly_order(text) or len(text) > _SHORT or chinese.in_english(text) != text
+    """Whether the reply could answer or build on an offer: short strict orders stand alone."""
+    lines = filter(None, map(str.strip, exchange.text.splitlines()[:_MOST_LINES]))
+    return not all(map(_stands_alone, lines))
 
 
-def _may_answer(line: str) -> bool:
-    """Spares most replies the search for the mail that they answer."""
-    is_pick = answers.pick_and_more(line, _MOST_OPTIONS) or answers.after_none(line)
-    return len(line) < _SHORT or bool(is_pick) or answers.approves(line)
+def _stands_alone(line: str) -> bool:
+    is_plain = len(line) <= _SHORT and _STRICT_START.match(line) is not None
+    return is_plain and is_certainly_order(line)
 
 
 def _taken_with_more(exchange: Exchange, line: str, options: list[str]) -> str | None:

@@ -68,8 +68,9 @@ def _read(service: Service, inbound_id: int) -> None:
 
 
 def _budget() -> Callable[[], bool]:
-    end = time.thread_time() + BUDGET_SECONDS
-    return lambda: time.thread_time() >= end
+    """The wall clock is asked first, since it needs no call to the system."""
+    earliest, end = time.monotonic() + BUDGET_SECONDS, time.thread_time() + BUDGET_SECONDS
+    return lambda: time.monotonic() >= earliest and time.thread_time() >= end
 
 
 def _give_up(service: Service, inbound_id: int, raw: bytes) -> None:
