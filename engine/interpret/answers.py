@@ -26,12 +26,14 @@ _APPROVING = re.compile(
     r"\b(?:go|y|yes|yeah|yep|yup|aye|ok|okay|k|sure|fine|right|correct|confirm(?:ed)?|exactly|good"
     r"|perfect|great|lovely|nice|cool|excellent|awesome|brilliant|alright|lgtm|approved?|proceed"
     r"|works|happy|done|ready|final|spot on|carry on|lock (?:it|them) in|thats it|got it|do it"
-    r"|send it|what i (?:meant|wanted)|no changes?|nothing to (?:add|change)|no need to wait)\b"
+    r"|send it|what i (?:meant|wanted)|no changes?|nothing to (?:add|change)|no need to wait"
+    r"|understood(?: me)?(?: perfectly| correctly)?"
+    r"|dont hold (?:the game|it|things) up(?: on my account)?)\b"
     r"|[👍✅👌]"
 )
 _AROUND_APPROVAL = re.compile(
     r"\b(?:that|thats|this|it|its|is|are|those|they|all|looks?|sounds|seems|to|me|for|with|i|im|am"
-    r"|you|can|we|lets|ahead|on|very|just|so|and|now|much|a lot|many|mate|as)\b"
+    r"|you|can|we|lets|ahead|on|very|just|so|and|now|much|a lot|many|mate|as|have|there)\b"
 )
 _MORE = re.compile(r"\s*(?:[,;:+&]|[.)!]\s|\s[-–—]\s|\s(?=(?:plus|and|but|with|also|then)\s))\s*")
 _YES_AND = re.compile(

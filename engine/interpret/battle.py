@@ -193,7 +193,9 @@ class _PlanDraft:
                 case Tag.NOT if after == [Tag.DIAL, None] and not self.is_dialled:
                     self.set_dial(Amount(0), True, replaces)
                 case Tag.CARD if before[0] in _NOTHING and "market" not in piece.text.lower():
-                    self.cards = {use: [None] if replaces else c for use, c in self.cards.items()}
+                    self.cards = {
+                        u: [None] if replaces or not c else c for u, c in self.cards.items()
+                    }
                 case Tag.LEAD if before[0] in (Tag.BEST, Tag.WORST) and not self.leaders:
                     self.take_ranked(max if before[0] is Tag.BEST else min)
                 case Tag.LEAD if before[0] in (Tag.MY, Tag.ONE) and not clause.has(Tag.LEADER):

@@ -130,6 +130,10 @@ def read_voice(view: View, clauses: list[Clause], found: Meanings, stood: Sequen
                     rest = clause.pieces[clause.pieces.index(piece) + 1 :][:1]
                     _use_up(heard, run[start:] + [p for p in rest if p.tag is Tag.WEAPON])
                     run = []
+        kinds = [kind for piece in run if (kind := _kind(view, piece))]
+        if kinds and not orders and heard[-1].tags == {Tag.FORBID}:  # "..., so block that"
+            orders.append(([Voice(False, kinds[-1], ANY_BATTLE)], False))
+            _use_up(heard, run)
         anchors = [piece for piece in run if piece.tag is Tag.VOICE]
         if anchors and not orders:
             at = run.index(anchors[0])

@@ -240,6 +240,7 @@ def _other_number(view: View, row: Row, at: int) -> None:
         or (after.tag is Tag.CARD and view.public.phase is Phase.MOVEMENT)
         or after.tag is Tag.STRONGHOLD
         or after.tag is Tag.FACTION
+        or (piece.text == "lone" and before.tag in (Tag.FACTION, Tag.THEIR))
         or (label.tag is Tag.TOTAL and not counts_forces)
     ):
         row.drop(at)

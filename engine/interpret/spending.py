@@ -61,6 +61,8 @@ def _by_topic(
             topic = Slot.REVIVE if is_open(view, Slot.REVIVE) else topic
         if topic or (asked and clause.has(Tag.AMOUNT) and _is_answer(clause)):
             topics[topic].append(clause)
+    if topics[Slot.BUY] and not topics[Slot.REVIVE] and Slot.REVIVE in standing:
+        topics[Slot.REVIVE], topics[None] = topics[None], []  # "make it four, and still no cards"
     return topics
 
 
@@ -78,6 +80,7 @@ def _is_declined(clause: Clause, piece: Piece) -> bool:
     }:
         return False  # "no leaders just 3 troops"
     stays = any(each.tag in (Tag.STAY, Tag.LAST) for each in clause.pieces[at + 1 : at + 3])
+    stays |= [each.tag for each in clause.pieces[max(0, at - 2) : at]] == [Tag.KEEP, Tag.FOR]
     stays |= (
         piece.tag is Tag.LEADER
         and Tag.NOT in [each.tag for each in clause.pieces[at + 1 : at + 3]]
@@ -187,7 +190,8 @@ class _Revival:
         stood = revival_items(self.standing.get(Slot.REVIVE, ()))
         if any(c.has(Tag.FREE) for c in clauses) and not any(c.has(Tag.MORE) for c in clauses):
             stood = [item for item in stood if not isinstance(item, int)]
-        if clauses and clauses[0].corrects:
+        adds = any(c.has(Tag.MORE) for c in clauses) and not any(c.has(Tag.FREE) for c in clauses)
+        if adds or (clauses and clauses[0].corrects):
             self.start_from(stood)
         else:
             self.start_from(_not_spoken_of(stood, clauses))
@@ -316,7 +320,9 @@ class _Revival:
             self.leaders[-1 if replaces or is_choice else len(self.leaders) :] = [
                 (*self.leaders[-1], *names) if is_choice else names
             ]
-            if clause.unknown_words > 1 and not clause.has(Tag.REVIVE, Tag.TAKE, Tag.PAY):
+            is_subject = clause.pieces[0] is piece and clause.tags == {Tag.LEADER, Tag.WORD}
+            is_chat = is_subject or clause.unknown_words > 1
+            if is_chat and not clause.has(Tag.REVIVE, Tag.TAKE, Tag.PAY):
                 self.found.ask(left_over(" ".join(each.text for each in clause.pieces)))
 
     def take_amount(self, clause: Clause, piece: Piece) -> None:

@@ -119,6 +119,7 @@ def weak_name(view: View, row: Row, at: int) -> None:
             Tag.STACK,
             Tag.FORCES,
         )
+        fits |= bool(view.battles[1:]) and any(b.territory in piece.names for b in view.battles)
         fits &= not (before.tag in TRAVEL and after.tag is Tag.TO and piece.names[3:])
         fits |= before.tag in (Tag.OF, Tag.MY) and (
             after.tag is Tag.FORCES or piece.text[0].isupper()
@@ -380,6 +381,19 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.WITH
         case Tag.STAY if piece.text == "holds" and before.tag is Tag.LEADER:
             piece.tag = Tag.PLAY if Tag.BATTLE_CARD in row.tags(at + 1, 2) else piece.tag
+        case Tag.NONE if piece.text == "nobody" and before.tag in (Tag.SEND, Tag.WITH):
+            if view.public.phase is Phase.BATTLE:
+                piece.tag, piece.amount = Tag.AMOUNT, Amount(0)
+        case Tag.VIA if piece.text == "next door to" and before.tag in (Tag.THEM, Tag.AMOUNT):
+            piece.tag = Tag.TO
+        case Tag.FORCES if piece.text.lower() == "force" and after.tag is Tag.KIND:
+            piece.tag = piece.tag if before.tag is Tag.AMOUNT else Tag.COMPEL
+        case Tag.STAY if before.tag is Tag.REVIVE and after.tag in BREAKS:
+            row.drop(at)  # "the three revivals stand"
+        case Tag.CANCEL if piece.text == "ignore" and before.tag is Tag.TO:
+            piece.tag = Tag.WORD
+        case Tag.IT if before.tag is Tag.AT and row.tags(at + 1, 2) == (Tag.AT, Tag.PLACE):
+            row.drop(at, at + 1)  # "right on it in Old Gap"
         case Tag.IT:
             piece.tag = Tag.THERE if before.tag in (Tag.TO, Tag.AT, Tag.ATTACK) else Tag.FILLER
         case Tag.PLEASE | Tag.BEST | Tag.WORST if (

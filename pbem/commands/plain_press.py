@@ -37,6 +37,12 @@ _TO_EVERYONE = re.compile(
     r"|(?:to|for|with) all(?! my)|other players)\b",
     re.I,
 )
+_SPOKEN_TO = re.compile(
+    r"(?:^|(?<=[.!?] ))([^\W\d]{3,})(?:,| [-–—]|:) "
+    r"(?=[^.!?\d]{0,120}\b(?:you|your|yours|truce|congrats|congratulations)\b"
+    r"[^.!?\d]{0,200}(?:[.!?]|$))",
+    re.I,
+)
 _NOT_SENT = re.compile(r"\d|\b(?:not|never|don'?t|did|(?<!for )(?<!from )me|to know)\b", re.I)
 _ONE = r"(?:the |house )?[^\W\d][\w'-]*"
 _READERS = [
@@ -75,6 +81,8 @@ class _Opening(NamedTuple):
     readers: str
     text: str
     is_note: bool
+    # It is one sentence long.
+    is_aside: bool = False
 
 
 def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str]]:
@@ -95,6 +103,7 @@ def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str
         sentences = SENTENCE_END.split(text)
         orders = (n for n, each in enumerate(sentences) if n and is_certainly_order(each))
         end = len(sentences) if opening.is_note else next(orders, len(sentences))
+        end = 1 if opening.is_aside else end
         said = re.sub("(?<=[。！？]) ", "", " ".join(sentences[:end])).strip('"“”「」 ')
         if quoted := _QUOTED.match(text):
             said, sentences, end = quoted[1], [quoted[2]], 0
@@ -142,7 +151,15 @@ def _opening(line: str, company: Company) -> _Opening | None:
                 # "If they want a truce" is no sentence without the words before it.
                 text = f"I ask {text}" if found["ask"] and re.match(r"if |wh|how ", text) else text
                 return _Opening(found.start(), readers, text, bool(found["note"]))
-    return _loose_opening(line[:_LONGEST_LINE], company)
+    return _loose_opening(line[:_LONGEST_LINE], company) or _addressed(line, company)
+
+
+def _addressed(line: str, company: Company) -> _Opening | None:
+    """A sentence that is spoken to a rival: "Bob, you may keep Carthag"."""
+    for found in list(_SPOKEN_TO.finditer(line[:_LONGEST_LINE]))[:8]:
+        if company.is_rival(found[1]):
+            return _Opening(found.start(), found[1], line[found.end() :], False, is_aside=True)
+    return None
 
 
 def _loose_opening(line: str, company: Company) -> _Opening | None:

@@ -69,7 +69,8 @@ def cut(
         texts[topic] = f"{texts.get(topic, '')}\n{lead}{part}".strip()
         tags = [each.piece.tag for each in _sentence(row, joint)] if following else []
         is_inside = bool(tags) and row[joint - 1].piece.tag not in (Tag.STOP, Tag.QUESTION_MARK)
-        is_torn |= is_inside and not _MOODS.isdisjoint(tags) and Tag.REQUEST not in tags
+        moods = {*tags[:1], *(tag for tag in tags if tag is not Tag.WHAT)} & _MOODS
+        is_torn |= is_inside and bool(moods) and Tag.REQUEST not in tags
         # In "I won't buy or ship", the refusal is of both.
         lead = "no " if is_inside and row[joint - 1].piece.tag is Tag.OR and Tag.NOT in tags else ""
         start = end

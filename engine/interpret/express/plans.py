@@ -9,6 +9,7 @@ from engine.decisions import plan_sets, stages
 from engine.decisions.base import Sheet
 from engine.interpret.before_battle import battles_named
 from engine.interpret.english import ENGLISH
+from engine.interpret.express.by_leader import texts_by_leader
 from engine.interpret.express.cutting import Placed, cut, joined, placed
 from engine.interpret.free_text import FreeText, clauses_in, read_free_text, whole_answer
 from engine.interpret.meanings import Meaning, Meanings, is_legal
@@ -46,7 +47,7 @@ _NTH_BATTLE = re.compile(
 )
 _OF_ALL = re.compile(
     r"[^.!?\n,]*\b(?:(?:in|for) (?:all|both|each|every)(?: of)?(?: the| my)? (?:battle|fight)s?"
-    r"|everywhere)\b[^.!?\n,]*",
+    r"|in (?:all|both|each) of them|everywhere)\b[^.!?\n,]*",
     re.IGNORECASE,
 )
 _SAME_CARDS = re.compile(r"\b(?:the )?same (?:cards|gear|kit)\b", re.IGNORECASE)
@@ -62,6 +63,17 @@ class Case(NamedTuple):
 
 
 def read_plans(view: View, text: str, standing: Sheet) -> FreeText:
+    found = _read_by_battle(view, text, standing)
+    if _sure(found) or not (texts := texts_by_leader(view, text)):
+        return found
+    texts = _with_shared_parts(view, text, texts)
+    battles = [battle for battle in stages.to_plan(view) if battle.key in texts]
+    again = joined(text, [_for_battle(view, b, texts[b.key], standing) for b in battles], False)
+    plans = [order for order in _sure(again) or () if isinstance(order, Plan | If)]
+    return again if len(plans) == len(battles) else found
+
+
+def _read_by_battle(view: View, text: str, standing: Sheet) -> FreeText:
     battles = stages.to_plan(view)
     text = _with_battles_named(view, battles, text) if battles[1:] else text
 
@@ -110,13 +122,15 @@ def _with_battles_named(view: View, battles: Sequence[Battle], text: str) -> str
 def _with_shared_parts(view: View, text: str, texts: dict[str, str]) -> dict[str, str]:
     """Give each battle what is said of all, and "the same cards" those of the battle before."""
     shared = next((found[0] for found in _OF_ALL.finditer(text)), "")
+    for_all = {each.piece.tag for each in placed(view, shared)} & {Tag.AMOUNT, Tag.BATTLE_CARD}
     found, cards = {}, ""
     for key, own in texts.items():
         own = _SAME_CARDS.sub(cards, own) if cards else own
         pieces = (each.piece for each in placed(view, own))
         cards = " and ".join(p.text for p in pieces if p.tag in (Tag.BATTLE_CARD, Tag.KIND))
-        is_whole = any(each.piece.tag is Tag.AMOUNT for each in placed(view, own))
-        found[key] = own if is_whole or not shared else f"{shared}. {own}"
+        said = {each.piece.tag for each in placed(view, own)}
+        is_whole = shared in own or said >= for_all
+        found[key] = own if is_whole else f"{shared}. {own}"
     return found
 
 

@@ -15,7 +15,7 @@ from engine.view import View
 _GAP = r"[^.,;!?\n()]"
 _IF_IT_FAILS = (
     rf"(?:only )?(?:if|in case|should) (?P<subject>{_GAP}{{0,40}}?)"
-    r"\b(?:blocked|full|closed|taken|unavailable|not possible|impossible|not allowed|fails?"
+    r"\b(?:blocked|barred|full|closed|taken|unavailable|not possible|impossible|not allowed|fails?"
     r"|(?:doesn|won)['’]?t work|(?:can['’]?t|cannot)(?: (?:land|get in|get there|go|ship))?)\b"
     rf"(?: (?:there|first|already|(?:by|when|before|in|at|to) "
     rf"(?P<rest>{_GAP}{{0,40}}(?=[.,;!\n]|$))))?"
@@ -31,7 +31,7 @@ _FORMS = [
         # "Carthag is my backup", "or Carthag if that's blocked", "if that's blocked, Carthag"
         rf"(?:^|[,.;(] ?|\b(?:and|but|with) )(?:but |with )?(?P<instead>(?:[\w'’]+ ){{1,2}}?)"
         rf"(?:is|as) (?:my |an? |the |only a )?{_BACKUP}{_GAP}{{0,60}}",
-        rf"[ ,(]{{0,3}}\bor {_INSTEAD},? {_IF_IT_FAILS}{_END}",
+        rf"(?:[ ,(]{{0,3}}\bor | ?\(){_INSTEAD},? {_IF_IT_FAILS}{_END}",
         rf"{_START}(?:{_OTHERWISE},? )?{_IF_IT_FAILS}[ ,:]{{1,4}}(?:then )?{_INSTEAD}{_END}",
         rf"{_START}(?:{_OTHERWISE}|(?:(?:my|as a|with a) )?{_BACKUP}(?: is)?)\b[ ,:]{{0,4}}"
         rf"(?:then )?{_INSTEAD}{_END}",

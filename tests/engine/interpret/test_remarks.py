@@ -57,6 +57,8 @@ def test_forces_and_leaders_are_revived_apart(typed, earlier, orders):
     [
         "Bashar takes the first one with 0. Caid takes the second with zero. He gets the snooper.",
         "Carthag is Bashar with no guys. Arrakeen is Caid with zero and the snooper.",
+        "1) Bashar, 0 troops\n2) Caid, nobody spent, snooper",
+        "Bashar meets the Harkonnen with nobody. Other battle: Caid, snooper, zero men.",
         "I spend 0 in all the battles. Bashar against Harkonnen. Caid and snooper against Fremen.",
     ],
 )
@@ -98,6 +100,10 @@ def seat(phase, pace=Pace.POSTAL, faction="fremen", **holdings):
         ),
         ("No not 4! only the 2 that are free", "revive 4", "revive free"),
         ("TWO. bring back 2 troops", "", "revive 2"),
+        ("Just the freebies, saving up for Chani.", "", "revive free"),
+        ("bring back two more on top of that", "revive 3", "revive 5"),
+        ("1 card + all 5 back", "", "buy 1; revive 5"),
+        ("empty the tanks", "", "revive 5"),
     ],
 )
 def test_remarks_revive_nobody(typed, earlier, orders):
@@ -172,3 +178,10 @@ def test_a_place_named_in_both_languages_keeps_its_sector():
     view = seat("movement", faction="atreides", atreides="spice = 6")
     found = interpret(view, "運輸 2 個兵到老隘口 Old Gap（經度 10）")
     assert order_sets.text_of(found.reading.orders) == "ship 2 to Old Gap 10"
+
+
+@pytest.mark.parametrize("card", ["Reinforcements: no", "援軍：不用"])
+def test_a_card_that_a_list_declines_is_not_played(card):
+    one = "forces = { Carthag = 3 }"
+    view = seat("battle", fremen=f'{one}; market_cards = ["Reinforcements"]', harkonnen=one)
+    assert read(view, f"Leader: Chani\nTroops: 2\n{card}") == "plan dial 2, leader Chani"

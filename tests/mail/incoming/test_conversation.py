@@ -220,6 +220,9 @@ def test_an_acceptance_may_say_where_one_lives(club):
     "typed",
     [
         "msg to bob - leave south mesa to me and I'll stay out of Tabr",
+        "Dear Game Master,\nWould you pass this note privately to Bob: leave south mesa to me",
+        "I should like to write to Bob. Please tell him that he must leave south mesa to me.",
+        "Bob, you should leave south mesa to me. Thanks!",
         'Could you pass a private note to Bob? "leave south mesa to me" Thanks!',
     ],
 )
