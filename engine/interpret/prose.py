@@ -29,7 +29,8 @@ _MENTIONS = re.compile(r'\w.*["“][a-z].*["”]|["“][a-z].*["”].*\w|\bup to
 _LIST = re.compile(r"\(\d+ (?:yours|spice|forces?)\b[^)]*\)[;:]|\(\w+, \d+\),")
 # A line of our report of the board, or of what a faction did.
 _REPORT = re.compile(
-    r"(?:Forces: \d+ in [A-Z]|Dead: |Everyone orders|[A-Z]\w+: (?:\d+ spice[,.]|\w+ed \d)).*\.$"
+    r"(?:Forces: \d+ in [A-Z]|Dead: |Spice(?::| blew) |Everyone orders|Nothing was changed"
+    r"|[A-Z]\w+: (?:\d+ spice[,.]|\w+ed \d)).*\.$"
 )
 _MOST_SPARE_NUMBERS = 3
 

@@ -11,7 +11,11 @@ from engine.interpret.tags import Tag
 from engine.view import View
 
 _IN_LISTED_ORDER = re.compile(r"(?s)\bfirst\b.*\bsecond\b|^\W*1[.):].*\n\W*2[.):]", re.I | re.M)
-_ORDINAL = re.compile(r"\b(?:(?:in|for) )?(?:the )?(?:first|second|third|fourth|other)\b", re.I)
+_ORDINAL = re.compile(
+    r"\b(?:(?:in|for) )?(?:the )?(?:first|second|third|fourth|other)\b(?: (?:battle|fight|one))?"
+    r"|^\W*\d[.):]",
+    re.I | re.M,
+)
 # What is said of some of the battles could not be shared out.
 _OF_SOME = re.compile(
     r"\b(?:both|all|two|each)(?: of)?(?: the)? (?!the|my|of)\w+ (?:battle|fight)", re.I
