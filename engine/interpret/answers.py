@@ -43,6 +43,11 @@ _YES_AND = re.compile(
     r"(?:(?P<but>but|except|only|just)\b|and\b|plus\b)?[ ,]*",
     re.IGNORECASE,
 )
+_QUALIFIES = re.compile(
+    r"[\d?]|n['’]t\b|\b(?:but|except|only|just|and|plus|also|with|without|if|no|not|instead)\b",
+    re.I,
+)
+_LONGEST_YES = 10  # words
 _NONE_OF_THEM = re.compile(
     r"\W*(?:(?:no|nope|nah|sorry)\W+)?(?:(?:none|neither|not any) of (?:those|these|them|the above)"
     r"|neither(?: one)?|not (?:those|these)|none(?=[,.;:!]))\b\W*",
@@ -58,6 +63,12 @@ def plain_answer(line: str) -> str:
 
 def says_yes(line: str) -> bool:
     return _YES.fullmatch(plain_answer(line)) is not None
+
+
+def affirms(sentence: str) -> bool:
+    """Whether a sentence says yes, and nothing to qualify it: "Yes, those are the dates"."""
+    is_short = len(sentence.split()) <= _LONGEST_YES
+    return is_short and bool(_YES_AND.match(sentence)) and not _QUALIFIES.search(sentence)
 
 
 def approves(line: str) -> bool:

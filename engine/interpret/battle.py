@@ -212,6 +212,12 @@ class _PlanDraft:
         amount, strength = piece.amount, self.view.pack.strength
         is_labelled = Tag.DIAL in (*before, *after[:1]) or after == [Tag.AT, Tag.DIAL]
         is_labelled |= before[0] is Tag.PAY or after[:1] == [Tag.FORCES] or before[0] is Tag.FORCES
+        if before[1] is Tag.NOT and before[0] in (Tag.PAY, Tag.DIAL, Tag.SEND):
+            if self.view.forces_on(self.view.me, self.battle.ground) == 1:
+                self.set_dial(Amount(0), True, replaces)  # "don't spend my last guy"
+            return
+        if after == [Tag.OF, Tag.THEM] and not is_labelled and self.amends and self.spoken:
+            return  # "the same cards, the two of them"
         standing = self.dials[0].number if self.amends and self.dials else None
         if standing is not None and amount.number and after[0] in (Tag.MORE, Tag.EXCEPT):
             change = amount.number if after[0] is Tag.MORE else -amount.number

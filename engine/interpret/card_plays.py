@@ -141,6 +141,11 @@ def _plays(view: View, name: str, clauses: list[Clause], found: Meanings) -> Ite
             ):
                 verb.tag = Tag.WORD
             break
+    if on is None and target is PlayedOn.NUMBER:
+        for clause in (c for c in clauses if c.has(Tag.STORM) and c.has(Tag.STAY)):
+            on, clause.used = 0, True
+            for verb in clause.all(Tag.STAY):
+                verb.tag = Tag.WORD
     if on is not None:
         yield Play(name, on)
         return

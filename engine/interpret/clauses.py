@@ -249,6 +249,7 @@ def _mood(view: View, pieces: list[Piece]) -> Mood:
     remarks = tags[0] in (Tag.BECAUSE, Tag.WHAT) or (
         tags[0] is Tag.TO
         and Tag.PLACE not in tags[:2]
+        and tags[1:4] != [Tag.SPICE, Tag.TO, Tag.PLACE]
         and not (verb == 1 and Tag.AMOUNT in tags[2:3])
     )
     if (

@@ -6,7 +6,7 @@ from engine.decisions import decisions_for, order_sets
 from engine.decisions.base import Sheet
 from engine.interpret.audit import unaccounted
 from engine.interpret.battle import battle_meanings
-from engine.interpret.clauses import VERBS, Clause, Mood, clauses_of
+from engine.interpret.clauses import PARTS, VERBS, Clause, Mood, clauses_of
 from engine.interpret.english import ENGLISH
 from engine.interpret.linking import link
 from engine.interpret.marching.fallbacks import find_fallback, mentions_fallback
@@ -49,6 +49,11 @@ def clauses_in(view: View, text: str) -> list[Clause]:
 def is_small_talk(view: View, text: str) -> bool:
     """Whether nothing in a text could add to, change or take back an order beside it."""
     return not text or all(clause.tags <= _SMALL_TALK for clause in clauses_in(view, text))
+
+
+def has_pieces(view: View, text: str) -> bool:
+    """Whether a text has a number, a name or a verb that an order could use."""
+    return any(clause.has(Tag.AMOUNT, *NAMES, *VERBS, *PARTS) for clause in clauses_in(view, text))
 
 
 def is_unknown(view: View, word: str) -> bool:
@@ -100,7 +105,7 @@ def _read(view: View, text: str, standing: Sheet, clauses: list[Clause]) -> Free
     _add_orders_ahead(view, text, found)
     is_doubted = any(
         clause.has(Tag.UNSURE)
-        or (clause.has(Tag.UNCHANGED) and not (standing or clause.has(Tag.BATTLE_CARD, Tag.KIND)))
+        or (_leans_on_earlier_orders(clause) and not standing)
         or (clause.mood in (Mood.DOUBT, Mood.WONDER) and clause.used)
         for clause in clauses
     )
@@ -148,6 +153,10 @@ def _read(view: View, text: str, standing: Sheet, clauses: list[Clause]) -> Free
             for c in clauses
         ),
     )
+
+
+def _leans_on_earlier_orders(clause: Clause) -> bool:
+    return clause.has(Tag.UNCHANGED) and not clause.has(Tag.BATTLE_CARD, Tag.KIND, Tag.PAST)
 
 
 def _changes_something(clause: Clause) -> bool:

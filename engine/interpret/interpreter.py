@@ -12,6 +12,7 @@ from engine.decisions.base import Sheet
 from engine.decisions.shipping import landings, places_of
 from engine.interpret.express import read_free_text
 from engine.interpret.free_text import MENTION, FreeText, is_small_talk
+from engine.interpret.marching.fallbacks import find_fallback
 from engine.interpret.meanings import Meaning, check, is_legal, is_open, left_over
 from engine.messages import Message, Text
 from engine.orders.errors import Fault, Illegal, OrderError
@@ -21,6 +22,7 @@ from engine.orders.types import (
     FREE,
     Ahead,
     Ask,
+    Buy,
     Fight,
     If,
     Move,
@@ -44,6 +46,11 @@ _FORMAL = re.compile(
     r"|next round\W*[:,]|round \d+ *:\s*$)"
     r"|\b(?:else|otherwise)\W+(?:ship|deploy|move|pass|plan|if)\b",
     re.IGNORECASE | re.MULTILINE,
+)
+_EVERY_ROUND = re.compile(
+    r"\bstanding order|\bfrom now on\b|\bfor the rest of the game\b"
+    r"|\bevery round, without\b|以後每",
+    re.IGNORECASE,
 )
 _ROUND = re.compile(r"^\W{0,9}round (\d\d?) *:", re.IGNORECASE | re.MULTILINE)
 _WHICH = Message("That could mean more than one thing.")
@@ -89,9 +96,23 @@ def interpret(view: View, text: str, standing: Sheet | None = None) -> Interpret
     """
     read = _interpret_chinese if has_chinese(text) and len(text) <= LONGEST_TEXT else _interpret
     found = read(view, text, standing or {})
+    if isinstance(found, Orders) and found.interpreted and _EVERY_ROUND.search(text):
+        found = _ask_if_standing(found)
     if isinstance(found, Question):
         return replace(found, options=_strict_texts(view, standing or {}, found.options))
     return found
+
+
+def _ask_if_standing(found: Orders) -> Interpretation:
+    """Offer a standing order where a text seems to ask for one."""
+    now = order_sets.text_of(found.reading.orders)
+    lasting = [
+        each for each in found.reading.orders if isinstance(each, Buy | Revive | Voice | Ask)
+    ]
+    if not lasting:
+        return found
+    options = [f"{now}\nalways {order}" for order in lasting]
+    return Question(Message("Shall that order stand for every round?"), [*options, now])
 
 
 def _interpret_chinese(view: View, text: str, standing: Sheet) -> Interpretation:
@@ -209,7 +230,7 @@ def _after_error(view: View, text: str, standing: Sheet, error: OrderError) -> I
     rest = "\n".join(free_lines)
     rounds = {int(number) for number in _ROUND.findall(rest)} - {view.public.round}
     has_cases = stages.is_all_plans(view) and not re.search(r"(?i)\bplan\b", rest)
-    is_formal = _FORMAL.search(rest) and not has_cases
+    is_formal = _FORMAL.search(rest) and not (has_cases or _is_second_choice(view, rest))
     if len(text) > LONGEST_TEXT or is_formal or rounds or not rest.strip():
         return _with_line_mended(view, standing, text, error)
     # A move may depend on a shipment that has yet to be interpreted.
@@ -225,6 +246,13 @@ def _after_error(view: View, text: str, standing: Sheet, error: OrderError) -> I
     if isinstance(result, Question) and not result.options and not error.is_example:
         return Question(result.why, list(error.suggestions), result.error)
     return result
+
+
+def _is_second_choice(view: View, text: str) -> bool:
+    """Whether the only "otherwise" in a text names another place, and hangs on no condition."""
+    fallback = find_fallback(view, text) if Slot.SHIP in view.slots else None
+    rest = fallback.text_without if fallback else text
+    return not (_FORMAL.search(rest) or re.search(r"(?i)\bif\b", rest))
 
 
 def _fault_in(view: View, standing: Sheet, reading: Reading) -> OrderError | None:

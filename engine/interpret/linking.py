@@ -238,6 +238,7 @@ def _other_number(view: View, row: Row, at: int) -> None:
             )
         )
         or (after.tag is Tag.CARD and view.public.phase is Phase.MOVEMENT)
+        or (number == 1 and row.tags(at + 1, 2) == (Tag.OF, Tag.BATTLE_CARD))
         or after.tag is Tag.STRONGHOLD
         or after.tag is Tag.FACTION
         or (piece.text == "lone" and before.tag in (Tag.FACTION, Tag.THEIR))

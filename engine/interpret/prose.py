@@ -24,7 +24,10 @@ _OF_SOMETHING = {Tag.WORD, Tag.MEASURE, Tag.YOU, Tag.PAST, Tag.FORCES, Tag.SPICE
 _OF_SOMETHING |= {Tag.STORM, Tag.SECTOR, Tag.ATTACK, Tag.MOVE, Tag.SHIP, Tag.TANKS, *NAMES}
 _ORDERING = (Tag.BUY, Tag.REVIVE, Tag.SHIP, Tag.MOVE, Tag.TO, Tag.DIAL, Tag.BATTLE_CARD)
 _TELLS_THE_READER = re.compile(r"\W*(?:you (?:may|can|have|hold)|if you would)\b", re.IGNORECASE)
-_MENTIONS = re.compile(r'\w.*["“][a-z].*["”]|["“][a-z].*["”].*\w|\bup to \d|^The .* each\b')
+_MENTIONS = re.compile(
+    r'\w.*["“][a-z].*["”]|["“][a-z].*["”].*\w'
+    r"|^(?!.*\b(?:I|my)\b).*\bup to \d|^The .* each\b"
+)
 # A place or a leader with a note in brackets, as our own lists have them.
 _LIST = re.compile(r"\(\d+ (?:yours|spice|forces?)\b[^)]*\)[;:]|\(\w+, \d+\),")
 # A line of our report of the board, or of what a faction did.

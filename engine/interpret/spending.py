@@ -321,6 +321,7 @@ class _Revival:
                 (*self.leaders[-1], *names) if is_choice else names
             ]
             is_subject = clause.pieces[0] is piece and clause.tags == {Tag.LEADER, Tag.WORD}
+            is_subject &= clause.pieces[-1].text != "included"
             is_chat = is_subject or clause.unknown_words > 1
             if is_chat and not clause.has(Tag.REVIVE, Tag.TAKE, Tag.PAY):
                 self.found.ask(left_over(" ".join(each.text for each in clause.pieces)))

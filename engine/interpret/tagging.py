@@ -30,6 +30,7 @@ _RUN_TOGETHER = re.compile(r"(?<=[A-Z][a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z]{3})(?=[A
 _SHORTENED_BEFORE_NUMBER = re.compile(r"(?<=\b[A-Z][a-z]{2})\.(?= \d\d?\W*$)")  # "Rock Out. 14"
 _SHORT_WITH = re.compile(r"(?<=[a-z] )w(?= (?:the |my )?shield\b)")  # and not the Shield Wall
 _REPEATED_SIGN = re.compile(r"(\W)\1{3,}")
+_TRAILS_OFF = re.compile(r"(?<=[a-z])\.{3} (?=[A-Z][a-z]+ [a-z])")  # and a new sentence begins
 _ARROW = re.compile(r"^[-=]*>")
 _SALUTATION = re.compile(r"(?:Dear|Hi|Hello|Hey)(?: [A-Za-z.]+){0,2}[,:]")
 _LONGEST_PHRASE = 8
@@ -128,6 +129,7 @@ class _Tagger:
         self.mine = {*own, *secrets.battle_cards, *secrets.market_cards, *secrets.traitor_offer}
 
     def tokens(self, line: str) -> Iterator[_Token]:
+        line = _TRAILS_OFF.sub(". ", line)
         line = _REPEATED_SIGN.sub(r"\1\1\1", line)
         line = line if _ARROW.match(line.lstrip()) else tidy(line)
         line = _SHORTENED_BEFORE_NUMBER.sub(" ", line)

@@ -394,6 +394,14 @@ def word_in_context(view: View, row: Row, at: int) -> None:
             piece.tag = Tag.WORD
         case Tag.IT if before.tag is Tag.AT and row.tags(at + 1, 2) == (Tag.AT, Tag.PLACE):
             row.drop(at, at + 1)  # "right on it in Old Gap"
+        case Tag.IT if before.tag is Tag.PLAY and (card := _last_card(view, row, at)):
+            piece.tag, piece.names = card.tag, card.names
+        case Tag.TO if (
+            view.public.phase is Phase.MOVEMENT
+            and after.tag is Tag.AMOUNT
+            and before.tag is Tag.COMMA
+        ):
+            row.drop(at)  # ", up to 5"
         case Tag.IT:
             piece.tag = Tag.THERE if before.tag in (Tag.TO, Tag.AT, Tag.ATTACK) else Tag.FILLER
         case Tag.PLEASE | Tag.BEST | Tag.WORST if (
@@ -449,6 +457,12 @@ def _last_own_leader(view: View, row: Row, at: int) -> Piece | None:
     named = (row[n] for n in range(at, at - 20, -1) if row[n].tag in (Tag.LEADER, Tag.FACTION))
     own, last = view.setting.factions[view.me].leaders, next(named, None)
     return last if last and last.names[0] in own and view.public.phase is Phase.BATTLE else None
+
+
+def _last_card(view: View, row: Row, at: int) -> Piece | None:
+    hand = {*view.secrets.battle_cards, *view.secrets.market_cards}
+    named = next((row[n] for n in range(at, at - 8, -1) if row[n].tag in NAMES), None)
+    return named if named and named.names[0] in hand else None
 
 
 def _is_victim(piece: Piece) -> bool:

@@ -43,6 +43,9 @@ _SPOKEN_TO = re.compile(
     r"[^.!?\d]{0,200}(?:[.!?]|$))",
     re.I,
 )
+_IN_CONFIDENCE = re.compile(
+    r"\b([^\W\d]{3,}),? \(?(?:(?:just )?between (?:us|you and me)|privately|in private)\)?: ", re.I
+)
 _NOT_SENT = re.compile(r"\d|\b(?:not|never|don'?t|did|(?<!for )(?<!from )me|to know)\b", re.I)
 _ONE = r"(?:the |house )?[^\W\d][\w'-]*"
 _READERS = [
@@ -51,9 +54,12 @@ _READERS = [
 ]
 _NEEDED = re.compile(rf" (?:know|(?:an?|this) (?:quick |private )?{_NOTE})\b", re.I)
 _LINK = re.compile(
-    r"(?: (?:from me|for me|please|pls|saying|this(?=:)))*(?: (?:that|to)\b)?[\s:,?.–—-]*", re.I
+    r"(?:,? (?:from me|for me|please|pls|saying|this(?=:)|privately|in private))*"
+    r"(?: (?:that|to)\b)?[\s:,?.–—-]*",
+    re.I,
 )
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)
+_TOLD_OF = re.compile(r" (?:was|has|did|never|got|went|arrived?)(?:n't)?\b", re.I)
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」](.*)')
 _EVERYONE = re.compile(
     r"(?:the )?(?:all|everyone|everybody|(?:whole )?table|others|other players)", re.I
@@ -142,6 +148,8 @@ def _opening(line: str, company: Company) -> _Opening | None:
                 if found["ask"] or _OWN_FORCES.match(line, end):
                     continue
                 readers = "all"
+            if _TOLD_OF.match(line, end):
+                continue
             needed = _NEEDED.match(line, end)
             if (found["needs"] and not needed) or (found["heading"] and line[end : end + 1] != ":"):
                 continue
@@ -156,6 +164,8 @@ def _opening(line: str, company: Company) -> _Opening | None:
 
 def _addressed(line: str, company: Company) -> _Opening | None:
     """A sentence that is spoken to a rival: "Bob, you may keep Carthag"."""
+    if (found := _IN_CONFIDENCE.search(line[:_LONGEST_LINE])) and company.is_rival(found[1]):
+        return _Opening(found.start(), found[1], line[found.end() :], True)
     for found in list(_SPOKEN_TO.finditer(line[:_LONGEST_LINE]))[:8]:
         if company.is_rival(found[1]):
             return _Opening(found.start(), found[1], line[found.end() :], False, is_aside=True)
@@ -176,7 +186,7 @@ def _loose_opening(line: str, company: Company) -> _Opening | None:
                 (each.end() for each in SENTENCE_END.finditer(line, 0, found.start() + 1)),
                 default=0,
             )
-            is_note = re.search(rf"(?i)\b{_NOTE}\b", words) is not None
+            is_note = re.search(rf"(?i)\b(?:{_NOTE}|this|privately)\b", words) is not None
             start = found.start() if re.search(r"\d", line[start : found.start()]) else start
             return _Opening(start, " and ".join(readers), line[found.end() :], is_note)
     return None

@@ -33,7 +33,7 @@ _TOPICS = (
     ((r"\bstorm",), ("2.3", "2.5")),
     ((r"collect|harvest|(?:get|earn|gain|make|pick up)\b.*\b(?:spice|money)|income",), ("8.1",)),
     ((r"market|\bbuy",), ("4.2",)),
-    ((r"\bship|\bland|deploy|reserve",), ("6.2", "6.3", "6.4")),
+    ((r"\bship|\bland|deploy|reserve|\bbring\b",), ("6.2", "6.3", "6.4")),
     ((r"\bmov(?:e|ing)|march|how far",), ("6.1", "6.6")),
 )
 

@@ -120,7 +120,8 @@ RULES = Command(
         r"rules? (\w+(?: \w+)?)",),
     cues=(
         r"(?:(?:send|show|give|tell) me|explain|what (?:do )?)(?: ?the)? rules? (?:say )?"
-        r"(?:on|about|for) (?:the |an? )?(\w+)",))
+        r"(?:on|about|for) (?:the |an? )?(\w+)",
+        r"(?:(?:can|could) you (?:also )?)?send me the (?:house )?rules(?= ?[?,.]|$| and)",))
 HINT = Command(
     "hint", _asking("hint"), Needs.SEAT, ("hint",),
     Message("Shows what a bot would do, if the game allows it."),

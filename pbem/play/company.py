@@ -3,8 +3,9 @@
 import re
 
 from engine.chinese.gloss import gloss
-from engine.interpret import Orders, Talk, interpret
+from engine.interpret import Orders, Question, Talk, interpret
 from engine.interpret.free_text import clauses_in
+from engine.interpret.tags import Tag
 from engine.orders.types import Slot
 from engine.view import View
 from pbem.commands.plain_press import SENTENCE_END, Company
@@ -29,7 +30,17 @@ def of(match: Match, tenure: Tenure) -> Company:
 def commands_a_rival(view: View, text: str) -> bool:
     """The Voice and prescience are the only orders that are spoken to a rival."""
     is_asked = Slot.VOICE in view.slots or Slot.ASK in view.slots
-    return is_asked and not isinstance(interpret(view, text, {}), Talk)
+    return is_asked and any(re.match("voice |ask ", each) for each in _orders_in(view, text))
+
+
+def _orders_in(view: View, text: str, even_unsure: bool = True) -> list[str]:
+    """The orders, other than passes, that a text would give, or with `even_unsure` could give."""
+    found, texts = interpret(view, text, {}), []
+    if isinstance(found, Orders):
+        texts = [str(order) for order in found.reading.orders]
+    elif isinstance(found, Question) and even_unsure:
+        texts = [line for option in found.options for line in option.splitlines()]
+    return [each for each in texts if not each.startswith("pass")]
 
 
 def may_give_away(match: Match, tenure: Tenure, message: str) -> bool:
@@ -43,8 +54,12 @@ def may_give_away(match: Match, tenure: Tenure, message: str) -> bool:
     if any(secrets.intersection(piece.names) for clause in clauses for piece in clause.pieces):
         return True
     _, *later = SENTENCE_END.split(message.strip())
-    is_order = any(isinstance(interpret(view, part, {}), Orders) for part in _parts(message))
-    return is_order or not isinstance(interpret(view, " ".join(later), {}), Talk)
+    is_order = any(_orders_in(view, part, even_unsure=False) for part in _parts(message))
+    rest = " ".join(later)
+    is_counted = any(clause.has(Tag.AMOUNT) for clause in clauses_in(view, gloss(view, rest)))
+    if is_order or _orders_in(view, rest, even_unsure=False):
+        return True
+    return is_counted and not isinstance(interpret(view, rest, {}), Talk)
 
 
 def _parts(message: str) -> list[str]:

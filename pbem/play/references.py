@@ -20,7 +20,9 @@ from pbem.games import history
 from pbem.games.match import Match
 from pbem.store.models import Request, Seat
 
-_AS_BEFORE = r"(?: (?:as|from|like) (?:before|last time|the last (?:one|battle|fight)|last battle))"
+_AS_BEFORE = (
+    r"(?: (?:as|from|like|of|in|as in) (?:before|last time|(?:the )?last (?:one|battle|fight)))"
+)
 _SAME = re.compile(
     rf"\b(?:the |my )?same (?P<what>cards|gear|kit|weapon|defen[cs]e|leader)\b{_AS_BEFORE}?",
     re.IGNORECASE,

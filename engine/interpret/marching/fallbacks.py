@@ -34,7 +34,7 @@ _FORMS = [
         rf"(?:[ ,(]{{0,3}}\bor | ?\(){_INSTEAD},? {_IF_IT_FAILS}{_END}",
         rf"{_START}(?:{_OTHERWISE},? )?{_IF_IT_FAILS}[ ,:]{{1,4}}(?:then )?{_INSTEAD}{_END}",
         rf"{_START}(?:{_OTHERWISE}|(?:(?:my|as a|with a) )?{_BACKUP}(?: is)?)\b[ ,:]{{0,4}}"
-        rf"(?:then )?{_INSTEAD}{_END}",
+        rf"(?:then )?{_INSTEAD}(?: {_IF_IT_FAILS})?{_END}",
     )
 ]
 _MENTION = re.compile(rf"\b(?:{_BACKUP}|if {_GAP}{{0,40}}(?:blocked|closed))\b", re.IGNORECASE)
@@ -87,7 +87,9 @@ def find_fallback(view: View, text: str) -> Fallback | None:
         places = [piece for piece in instead if piece.tag is Tag.PLACE]
         counts = [piece.amount.number for piece in instead if piece.tag is Tag.AMOUNT]
         is_plain = len(places) == 1 and not counts[1:] and {p.tag for p in instead} <= _ALLOWED
-        if not (is_plain and (places[0].is_whole or not places[0].names[1:])):
+        names = places[0].names[: 1 if places[0].is_whole else None] if is_plain else ()
+        names = tuple(name for name in names if name in view.board.strongholds) or names
+        if len(names) != 1:
             continue
         named = pieces(f"in {parts.get('subject')}, in {parts.get('rest')}", Tag.PLACE)
         named = named or pieces(text[: found.start()], Tag.PLACE)
@@ -96,7 +98,7 @@ def find_fallback(view: View, text: str) -> Fallback | None:
             text[: found.start()] + text[found.end() :],
             found[0].strip(" ,.;"),
             named[-1].names if named else (),
-            Spot(places[0].names[0], places[0].sector),
+            Spot(names[0], places[0].sector),
             next(iter(counts), None),
         )
     return None

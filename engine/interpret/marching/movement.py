@@ -1,6 +1,7 @@
 """What a text could mean as a turn: a shipment, moves, and the cards that go with them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.decisions.base import Sheet
 from engine.effects import Effect
@@ -10,6 +11,7 @@ from engine.interpret.marching.grouping import groupings
 from engine.interpret.marching.routes import Routes
 from engine.interpret.marching.steps import Steps
 from engine.interpret.meanings import MOST_MEANINGS, Meaning, Meanings, is_legal, passes
+from engine.interpret.tags import Tag
 from engine.messages import Message
 from engine.orders.types import Move, Order, Play, Ship, Slot
 from engine.traits import Trait
@@ -41,7 +43,27 @@ def turn_meanings(view: View, clauses: list[Clause], standing: Sheet) -> Meaning
     for clause in turn.used:
         clause.used = True
     found.doubt = cards.doubt or found.doubt
+    for stood in (order for order in standing.get(Slot.SHIP, ()) if isinstance(order, Ship)):
+        _amend_shipment(stood, clauses, found)
     return found
+
+
+def _amend_shipment(stood: Ship, clauses: list[Clause], found: Meanings) -> None:
+    """A new number keeps the second choice. "2 more" somewhere else is no replacement."""
+    named = {name for clause in clauses for piece in clause.all(Tag.PLACE) for name in piece.names}
+    second = stood.otherwise
+
+    def amended(order: Order) -> Order:
+        if not isinstance(order, Ship):
+            return order
+        if order.to != stood.to and any(c.used and c.has(Tag.MORE) for c in clauses):
+            found.ask(Message("You have one shipment a turn. Shall this replace the earlier one?"))
+        if order.to != stood.to or not (second and second.to) or second.to.territory in named:
+            return order
+        count = order.count if second.count == stood.count else second.count
+        return replace(order, otherwise=replace(second, count=count))
+
+    found.candidates = [tuple(map(amended, each)) for each in found.candidates]
 
 
 class _Turn:

@@ -90,7 +90,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.question = Question(Message("More than one of them fits."), exchange.ask_again)
     exchange.said += receipt.remarks
     if receipt.has_orders:
-        exchange.said += no_order.rules_asked_for(exchange, "\n".join(receipt.talk))
+        exchange.said += no_order.beside_orders(exchange, receipt.talk)
     explained = no_order.explain(exchange) if receipt.result is Result.NONE else []
     if receipt.has_orders or explained:
         receipt.talk = [line for line in receipt.talk if not no_order.is_answered(exchange, line)]

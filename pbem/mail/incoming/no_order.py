@@ -18,6 +18,7 @@ _CANNOT_ANSWER = Message(
     'write, "status" for where the game stands, "rules" and a topic (such as "rules storm") '
     'for the rules, or "hint" for what a bot would do.'
 )
+_OPEN = re.compile(r"(?i)\b(?:what (?:is|are|does|do|happens)|how|why|do I)\b|什麼|怎麼|多少")
 _MOST_RULES = 4
 
 
@@ -28,6 +29,12 @@ def explain(exchange: Exchange) -> list[Text]:
     if typed.calls or typed.offers_spice or not questions.questions_in(typed.rest):
         return []
     return rules_asked_for(exchange, typed.rest) or [_CANNOT_ANSWER]
+
+
+def beside_orders(exchange: Exchange, talk: list[str]) -> list[Text]:
+    """The answer to a question in the talk, or to an open one on the same line as an order."""
+    asked = [each for each in questions.questions_in(exchange.typed.rest) if _OPEN.search(each)]
+    return rules_asked_for(exchange, "\n".join([*talk, *asked]))
 
 
 def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select
 
 from engine.chinese.gloss import gloss
 from engine.interpret import Talk, answers
+from engine.interpret.free_text import has_pieces
 from pbem.chinese import answers as chinese
 from pbem.commands import splitting
 from pbem.commands.orderlike import is_certainly_order, may_be_order
@@ -45,6 +46,9 @@ def settle(exchange: Exchange) -> None:
     for at in heads:
         line, above, below = english[at], lines[:at], lines[at + 1 :]
         taken = _taken(exchange, line, options, on_no) if options and len(line) < _SHORT else None
+        first, *more = _AFTER_SENTENCE.split(line, maxsplit=1)
+        if taken is None and len(options) == 1 and _is_yes(exchange, first):
+            taken, below = options[0], [*more, *below]
         if taken is None and options and on_no is None:
             taken = _taken_with_more(exchange, line, options)
         if (
@@ -52,7 +56,6 @@ def settle(exchange: Exchange) -> None:
             and options in ([], ["go"])
             and asked.context.get("result") not in _UNSETTLED
         ):
-            first, *more = _AFTER_SENTENCE.split(line, maxsplit=1)
             taken = _approval(exchange, line, [*above, *below])
             if taken is None and more:
                 taken = _approval(exchange, first, [*above, *more, *below])
@@ -78,6 +81,13 @@ def _may_amend(exchange: Exchange) -> bool:
 def _stands_alone(line: str) -> bool:
     is_plain = len(line) <= _SHORT and _STRICT_START.match(line) is not None
     return is_plain and is_certainly_order(line)
+
+
+def _is_yes(exchange: Exchange, sentence: str) -> bool:
+    if not (answers.affirms(sentence) and exchange.match and exchange.tenure):
+        return False
+    match, tenure = exchange.seated
+    return bool(match.game.snapshot) and not has_pieces(match.view(tenure.seat), sentence)
 
 
 def _taken_with_more(exchange: Exchange, line: str, options: list[str]) -> str | None:

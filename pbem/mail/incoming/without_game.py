@@ -36,11 +36,11 @@ _SENTENCE = re.compile(r"[^.!?\n]+\??")
 _ACCEPTS = re.compile(
     r"\b(?:(?:I|to|gladly|happily) accept|count me in|(?:I['’]?m|I am) in(?= ?[,!]|$)|deal me in"
     r"|^\W*(?:hello\W+|hi\W+)?yes"
-    r"|(?:love|like|happy|glad|delighted|pleased) to (?:join|play|take part))\b",
+    r"|(?:love|like|happy|glad|delighted|pleased) to (?:join|play|take|be))\b",
     re.IGNORECASE,
 )
 _TAKES_BACK = re.compile(
-    r"\b(?:but(?![^.!?]*\b(?:fine|ok|okay|patient|slow|new)\b)|maybe"
+    r"\b(?:but(?![^.!?]*\b(?:fine|ok|okay|patient|slow|new|never)\b)|maybe"
     r"|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
     r"|can['’]?t|cannot|unable|kidding)\b",
     re.IGNORECASE,

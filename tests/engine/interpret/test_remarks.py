@@ -151,6 +151,7 @@ def test_a_turn_with_a_second_step_or_choice(typed, orders):
     ("typed", "earlier"),
     [
         ("chani and the knife, nobody spent", ""),
+        ("Chani leads with the knife. Don't spend my last guy", ""),
         ("荃妮帶晶刃匕，一個兵都不出", ""),
         ("oh good point, keep my guy alive then", "plan dial 1, leader Chani, weapon Crysknife"),
     ],
@@ -185,3 +186,24 @@ def test_a_card_that_a_list_declines_is_not_played(card):
     one = "forces = { Carthag = 3 }"
     view = seat("battle", fremen=f'{one}; market_cards = ["Reinforcements"]', harkonnen=one)
     assert read(view, f"Leader: Chani\nTroops: 2\n{card}") == "plan dial 2, leader Chani"
+
+
+@pytest.mark.parametrize(
+    ("typed", "orders"),
+    [
+        ("make it 4 in the shipment", "ship 4 to Carthag else ship 4 to Arrakeen"),
+        ("Ship 4 to Carthag, and never mind about Arrakeen", "ship 4 to Carthag"),
+    ],
+)
+def test_a_new_number_keeps_the_second_choice(typed, orders):
+    view = seat("movement", faction="atreides", atreides="spice = 6")
+    assert read(view, typed, "ship 3 to Carthag else ship 3 to Arrakeen") == orders
+
+
+def test_a_further_shipment_and_a_lasting_order_are_asked_about():
+    view = seat("movement", faction="atreides", atreides="spice = 6")
+    standing = order_sets.amend(view, {}, order_sets.read(view, "ship 3 to Carthag")).sheet
+    assert "one shipment" in str(interpret(view, "also put 2 more in Arrakeen", standing).why)
+    view = seat("gain_cards", fremen="tanks = 3")
+    found = interpret(view, "just the free ones, from now on")
+    assert found.options == ["revive free; always: revive free", "revive free"]

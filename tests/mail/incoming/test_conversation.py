@@ -382,3 +382,9 @@ def test_the_orders_of_the_last_round_can_be_repeated(game, typed, ordered):
     game.play_until("ship")
     game.reply(ANN, typed)
     assert game.sealed() == {"ship": ordered}
+
+
+def test_a_wordy_yes_confirms_and_the_rest_of_the_reply_still_counts(game):
+    game.reply(ANN, "maybe 3 to Tabr")
+    game.reply(ANN, "Yes please, that was the idea. Tell Bob I wish him luck.")
+    assert game.sealed() == {"ship": SHIP} and "wish him luck" in flat(game.last(BOB))
