@@ -148,7 +148,7 @@ def test_a_knockout_says_who_is_out_and_what_broke_a_tie(club):
     found(club, 6, "format=knockout", "next_round=moderator")
     done(club, "next", 1)
     (first, second, out), (third, fourth, last) = map(sorted, tables(club))
-    finish_in_order(club, first, second, out, third, fourth)
+    finish_in_order(club, first, third, second, fourth, out)
     assert "You are out of this knockout" in flat(campaign_mail(club, at(last))[-1])
     assert "You go through" in flat(campaign_mail(club, at(first))[-1])
     assert done(club, "standings", 1).count("out in round 1") == 2

@@ -35,14 +35,14 @@ _GLAD = re.compile(
 _SENTENCE = re.compile(r"[^.!?\n]+\??")
 _ACCEPTS = re.compile(
     r"\b(?:(?:I|to|gladly|happily) accept|count me in|(?:I['’]?m|I am) in(?= ?[,!]|$)|deal me in"
-    r"|^\W*(?:hello\W+|hi\W+)?yes"
+    r"|^\W*(?:hello\W+|hi\W+)?(?:yes|in(?=\W*$|,)|accepted)|count with me"
     r"|(?:love|like|happy|glad|delighted|pleased) to (?:join|play|take|be))\b",
     re.IGNORECASE,
 )
 _TAKES_BACK = re.compile(
     r"\b(?:but(?![^.!?]*\b(?:fine|ok|okay|patient|slow|new|never)\b)|maybe"
     r"|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
-    r"|can['’]?t|cannot|unable|kidding)\b",
+    r"|can['’]?t(?! wait)|cannot(?! wait)|unable|kidding)\b",
     re.IGNORECASE,
 )
 # These sound like doubt, and are a yes.
