@@ -101,6 +101,8 @@ def split(view: View, reading: Reading) -> tuple[Reading, list[Intent]]:
 
 
 def _is_for_now(view: View, order: Order) -> bool:
+    if order == Pass(Slot.CARDS) and Slot.CARDS in view.slots:
+        return True  # it names no card whose phase could be told
     parts = order_sets.by_slot(view.pack, order)
     open_now = [
         slot in order_sets.open_slots(view) and phase_of(view, slot, orders) is view.public.phase

@@ -410,7 +410,7 @@ ENGLISH = WordList(
         **dict.fromkeys(("pole", "north pole", "polar cap"), "Polar Sink"),
         **dict.fromkeys(("thopter", "thopters", "orni", "copter", "chopper"), "Ornithopter"),
         **dict.fromkeys(("knife", "blade", "chris knife", "kris knife"), "Crysknife"),
-        **dict.fromkeys(("laser", "laser gun", "lazgun", "lasergun"), "Lasgun"),
+        **dict.fromkeys(("las", "laser", "laser gun", "lazgun", "lasergun"), "Lasgun"),
         **dict.fromkeys(
             ("emperor", "empire", "imperials", "imps", "emp", "corrino", "imp"), "Imperium"
         ),

@@ -12,8 +12,10 @@ from engine.decisions.base import Sheet
 from engine.decisions.shipping import landings, places_of
 from engine.interpret.express import read_free_text
 from engine.interpret.free_text import MENTION, FreeText, is_small_talk
+from engine.interpret.learned.sheets import is_beyond, is_same
 from engine.interpret.marching.fallbacks import find_fallback
 from engine.interpret.meanings import Meaning, check, is_legal, is_open, left_over
+from engine.interpret.second_opinion import Ruling, second_opinion
 from engine.messages import Message, Text
 from engine.orders.errors import Fault, Illegal, OrderError
 from engine.orders.reader import Reading, Written
@@ -39,6 +41,7 @@ from engine.orders.types import (
 from engine.view import View
 
 LONGEST_TEXT = 8000  # characters; a longer one is read strictly
+LONGEST_WEIGHED = 1500  # a longer one gets no second opinion
 MOST_OPTIONS = 12
 # Conditions, fallbacks and orders for other rounds are the strict grammar's alone.
 _FORMAL = re.compile(
@@ -94,7 +97,11 @@ def interpret(view: View, text: str, standing: Sheet | None = None) -> Interpret
     Orders are returned only if exactly one legal meaning accounts for the text. Strict orders
     are returned as they are.
     """
-    read = _interpret_chinese if has_chinese(text) and len(text) <= LONGEST_TEXT else _interpret
+    read = (
+        _interpret_chinese
+        if has_chinese(text) and len(text) <= LONGEST_TEXT
+        else _interpret_english
+    )
     found = read(view, text, standing or {})
     if isinstance(found, Orders) and found.interpreted and _EVERY_ROUND.search(text):
         found = _ask_if_standing(found)
@@ -113,6 +120,59 @@ def _ask_if_standing(found: Orders) -> Interpretation:
         return found
     options = [f"{now}\nalways {order}" for order in lasting]
     return Question(Message("Shall that order stand for every round?"), [*options, now])
+
+
+def _interpret_english(view: View, text: str, standing: Sheet) -> Interpretation:
+    """Free text for the open decision gets a second opinion."""
+    found = _interpret(view, text, standing)
+    if not (view.slots and text.strip()) or len(text) > LONGEST_WEIGHED:
+        return found
+    taken = found.reading.orders if isinstance(found, Orders) else []
+    options = _strict_texts(view, standing, found.options) if isinstance(found, Question) else []
+    offered = order_sets.read(view, options[0]).orders if options else []
+    is_strict = isinstance(found, Orders) and not found.interpreted
+    if is_strict and not (isinstance(found, Orders) and found.talk_is_close):
+        return found
+    if any(_needs_grammar(view, order) for order in (*taken, *offered)) or (
+        not taken and _is_all_strict(view, text)
+    ):
+        return found
+    ruling, orders, talk = second_opinion(view, text, standing, taken, offered)
+    ours = [order_sets.text_of(taken)] if taken else options
+    if ruling is Ruling.TALK:
+        return Talk([line.strip() for line in text.splitlines() if line.strip()])
+    if ruling is Ruling.DOUBT and not is_strict:
+        return Question(MENTION, ours)
+    if ruling not in (Ruling.TAKE, Ruling.OFFER):
+        return found
+    if not is_legal(view, standing, orders):
+        is_sure = ruling is Ruling.TAKE and not is_strict
+        return _refusal(view, standing, orders) if is_sure else found
+    if ruling is Ruling.TAKE and not (is_strict and any(order not in orders for order in taken)):
+        reading = Reading([Written(order, str(order)) for order in orders], list(talk))
+        return _orders(view, standing, reading, interpreted=True)
+    if isinstance(found, Question) and _is_offered(view, standing, orders, options):
+        return found
+    return Question(_WHICH if ours else MENTION, [order_sets.text_of(orders), *ours][:MOST_OPTIONS])
+
+
+def _needs_grammar(view: View, order: Order) -> bool:
+    """Whether an order is for later, or has a part that the network cannot give."""
+    slot = order_sets.slot_of(view.pack, order)
+    return is_beyond(order) or (slot is not None and not is_open(view, slot))
+
+
+def _is_all_strict(view: View, text: str) -> bool:
+    try:
+        reading = order_sets.read(view, text)
+    except OrderError:
+        return False
+    return bool(reading.written) and not reading.talk
+
+
+def _is_offered(view: View, standing: Sheet, orders: Sequence[Order], options: list[str]) -> bool:
+    each = (order_sets.read(view, option).orders for option in options)
+    return any(is_same(view, standing, orders, option) for option in each)
 
 
 def _interpret_chinese(view: View, text: str, standing: Sheet) -> Interpretation:
@@ -159,8 +219,8 @@ def _interpret(view: View, text: str, standing: Sheet) -> Interpretation:
     if not strict.written:
         return result
     if isinstance(result, Orders):
-        is_same = is_fine and _is_same(view, result.reading.orders, strict.orders)
-        return _orders(view, standing, strict, free.talk_is_close) if is_same else result
+        agree = is_fine and _is_same(view, result.reading.orders, strict.orders)
+        return _orders(view, standing, strict, free.talk_is_close) if agree else result
     if not is_fine:
         is_plain = not strict.talk and not amends
         return (

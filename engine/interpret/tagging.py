@@ -106,6 +106,32 @@ def tag_text(view: View, word_list: WordList, text: str) -> list[Piece]:
     return pieces
 
 
+class Placed(NamedTuple):
+    """A piece, and where in the text it begins and ends."""
+
+    piece: Piece
+    start: int
+    end: int
+
+
+def located(text: str, pieces: list[Piece]) -> list[Placed]:
+    """Find the pieces of `tag_text` in their text."""
+    lines = text.splitlines(keepends=True)
+    ends = [sum(map(len, lines[: number + 1])) for number in range(len(lines))]
+    found: list[Placed] = []
+    at = 0
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        start = at
+        # "I'll" gives two pieces of the same text.
+        is_repeat = before and before.text == piece.text and not piece.text.isalnum()
+        for number, word in enumerate(() if is_repeat else dict.fromkeys(piece.text.split())):
+            if (index := text.find(word, at, ends[piece.line])) >= 0:
+                start, at = start if number else index, index + len(word)
+        at = ends[piece.line] if piece.text == "\n" else at
+        found.append(Placed(piece, start, at))
+    return found
+
+
 def _without_frame(lines: list[str]) -> list[str]:
     """Empty the lines that quote us, a salutation, and a closing: "Love to all," and a name."""
     lines = ["" if line[:2] == "> " or line.endswith("(the default)") else line for line in lines]

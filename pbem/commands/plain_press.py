@@ -37,6 +37,10 @@ _TO_EVERYONE = re.compile(
     r"|(?:to|for|with) all(?! my)|other players)\b",
     re.I,
 )
+_ALL_OF_THEM = re.compile(
+    r"every(?:one|body)\b|the (?:whole )?(?:table|others?|group|rest)\b|all (?:three|players)\b",
+    re.I,
+)
 _SPOKEN_TO = re.compile(
     r"(?:^|(?<=[.!?] ))([^\W\d]{3,})(?:,| [-–—]|:) "
     r"(?=[^.!?\d]{0,120}\b(?:you|your|yours|truce|congrats|congratulations)\b"
@@ -75,11 +79,14 @@ class Company(NamedTuple):
     """What must be known of a game to tell a message from an order.
 
     `is_rival` says whether a name is that of other players. `is_order` says whether words that
-    are addressed to a rival answer the open question, as with the Voice.
+    are addressed to a rival answer the open question, as with the Voice. `find_messages` gives
+    the spans of a text that seem to be for rivals. `opponent` is in the writer's only battle.
     """
 
     is_rival: Callable[[str], bool]
     is_order: Callable[[str], bool]
+    find_messages: Callable[[str], list[tuple[int, int]]]
+    opponent: str | None
 
 
 class _Opening(NamedTuple):
@@ -119,7 +126,33 @@ def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str
             continue
         messages.append(f"{opening.readers}: {said}")
         rest.append(" ".join([line[: opening.start].rstrip(" ,;:-，；"), *sentences[end:]]).strip())
-    return messages, rest
+    more, rest = _other_messages("\n".join(rest), company)
+    return messages + more, rest
+
+
+def _other_messages(text: str, company: Company) -> tuple[list[str], list[str]]:
+    """Those that begin in no known way. With no colon, the request goes along as it was typed."""
+    messages: list[str] = []
+    for start, end in company.find_messages(text)[::-1]:
+        said = text[start:end].strip()
+        head, colon, body = said.partition(": ")
+        is_headed = colon and len(head) < _WRAPPED and not SENTENCE_END.search(head)
+        if readers := _first_readers(head if is_headed else said[:_WRAPPED], text[:start], company):
+            messages.insert(0, f"{readers}: {body if is_headed else said}")
+            text = text[:start] + text[end:]
+    return messages, text.split("\n")
+
+
+def _first_readers(words: str, before: str, company: Company) -> str | None:
+    """Those who are named first. "Him" is the rival named last, or else the one in the battle."""
+    for found in re.finditer(rf"\b{_ONE}(?:(?:, | [&+] | and ){_ONE})*", words, re.I):
+        if rivals := _rivals_in(found[0], company):
+            return " and ".join(rivals)
+        if _ALL_OF_THEM.match(words, found.start()):
+            return "all"
+        if found[0].lower() in ("him", "her"):
+            return next(iter(_rivals_in(before, company)[::-1]), company.opponent)
+    return None
 
 
 def _goes_on(opening: _Opening, text: str, above: str, line: str, company: Company) -> bool:

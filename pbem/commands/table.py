@@ -93,7 +93,7 @@ STATUS = Command(
         r"who(?:'?s| is) (?:winning|ahead|in the lead)(?=[ \w]{0,15}(?:[?,.]|$))",
         r"(?:did|have) (?:you|u) (?:get|got|received?|see|seen) (?:my|the) (?:orders?|move|mail)"
         r"(?: though| yet)?|did (?:my|the) (?:orders?|move) (?:go through|arrive|count)",
-        r"(?:(?:can|could) (?:you|u) )?(?:send|show|give) me (?:the (?:board|map|position)"
+        r"(?:(?:can|could) (?:you|u) )?(?:send|show|give) me (?:the (?:board|map|position|status)"
         r"|where (?:everyone|everybody|everything) (?:is|stands))",
         r"how many points (?:do I have|have I got|does everyone have)",))
 HELP = Command(
@@ -291,7 +291,7 @@ NAME = Command(
     Message("Sets what the other players know you as."),
     cues=(
         r"(?:(?:you can |just )?call me|I go by|my name(?:'?s| is)|(?:change|set) my name to"
-        r"|(?:put me down|list me) as)"
+        r"|(?:put me down|list me|sign me(?: up)?) as|sign me(?! up))"
         r" (?!(?:crazy|mad|paranoid|cautious|stupid|later|back|maybe|out|a|an|old|when|if|on|at)\b)"
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"
         r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)| and\b| not\b|$))",

@@ -1,18 +1,24 @@
 """Tell a player's messages to rivals from their orders, by what is known of their game."""
 
 import re
+from itertools import groupby
 
+from engine.chinese import has_chinese
 from engine.chinese.gloss import gloss
-from engine.interpret import Orders, Question, Talk, interpret
+from engine.interpret import Orders, Question, Talk, asides, interpret
 from engine.interpret.free_text import clauses_in
+from engine.interpret.interpreter import LONGEST_WEIGHED
 from engine.interpret.tags import Tag
 from engine.orders.types import Slot
 from engine.view import View
 from pbem.commands.plain_press import SENTENCE_END, Company
 from pbem.errors import Refusal
 from pbem.games.match import Match
-from pbem.play import press
+from pbem.play import press, references
 from pbem.store.models import Tenure
+
+_READER = re.compile(r"\b(?:him|her|every(?:one|body)|table|others|all three)\b", re.IGNORECASE)
+_SURELY_PRESS = 0.85
 
 
 def of(match: Match, tenure: Tenure) -> Company:
@@ -24,7 +30,22 @@ def of(match: Match, tenure: Tenure) -> Company:
         # "Tell the Fremen to ship 3" is an order when the Fremen's own player writes it.
         return bool(named) and tenure.seat.faction not in named
 
-    return Company(is_rival, lambda text: commands_a_rival(match.view(tenure.seat), text))
+    def find_messages(text: str) -> list[tuple[int, int]]:
+        if len(text) > LONGEST_WEIGHED or has_chinese(text):
+            return []
+        named = references.with_factions(match, tenure.seat, text)
+        if named == text and not (_READER.search(text) or any(n in text.lower() for n in rivals)):
+            return []
+        weighed = zip(asides.sentences_in(text), asides.weighed_sentences(view, named), strict=True)
+        runs = groupby(weighed, lambda pair: pair[1].press > _SURELY_PRESS)
+        messages = ([typed for typed, _ in run] for is_press, run in runs if is_press)
+        return [(each[0].start(), each[-1].end()) for each in messages]
+
+    view = match.view(tenure.seat)
+    rivals = [view.setting.name(key).lower() for key in view.rivals]
+    opponents = {view.setting.name(battle.opponent(view.me)) for battle in view.battles}
+    opponent = opponents.pop() if len(opponents) == 1 else None
+    return Company(is_rival, lambda text: commands_a_rival(view, text), find_messages, opponent)
 
 
 def commands_a_rival(view: View, text: str) -> bool:

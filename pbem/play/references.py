@@ -24,12 +24,13 @@ _AS_BEFORE = (
     r"(?: (?:as|from|like|of|in|as in) (?:before|last time|(?:the )?last (?:one|battle|fight)))"
 )
 _SAME = re.compile(
-    rf"\b(?:the |my )?same (?P<what>cards|gear|kit|weapon|defen[cs]e|leader)\b{_AS_BEFORE}?",
+    rf"\b(?:the |my )?same "
+    rf"(?P<what>cards|gear|kit|weapon(?: and defen[cs]e)?|defen[cs]e|leader)\b{_AS_BEFORE}?",
     re.IGNORECASE,
 )
 _AGAIN = re.compile(
     r"^\W*(?:(?:ok|just|do|go|the|with)\W+)*(?:same(?: (?:thing|plan|orders?|again))+|ditto|repeat"
-    r"|same(?= as))(?: (?:as|like) (?:before|(?:in )?(?:the )?last \w+))?"
+    r"|same(?= as))(?: (?:as|like|of) (?:before|(?:in )?(?:the )?last \w+))?"
     r"(?: (?:again|please))*(?=\W*$|[,.;!]| but\b| except\b)"
     r"|^\W*(?:就|還是)?(?:[跟和同]上一?(?:輪|回合|次|場)(?:一樣|相同)|照舊|同上)(?:就好|吧)?(?=\W*$)",
     re.IGNORECASE,

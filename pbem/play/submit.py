@@ -80,11 +80,8 @@ def read(
             return references.beside_offer(view, words, standing, offer)
         return interpret(view, words, standing)
 
-    found = again or meaning(text)
-    is_strict = isinstance(found, Orders) and not (found.interpreted or found.reading.talk)
-    named = text if again or is_strict else references.with_factions(match, tenure.seat, text)
-    if named != text:
-        found = references.as_typed(meaning(named), named, text)
+    named = references.with_factions(match, tenure.seat, text)
+    found = again or references.as_typed(meaning(named), named, text)
     if isinstance(found, Question) and found.error and found.error.is_example:
         # The example is not what the player meant, so a "yes" must not order it.
         return Question(found.why, [], found.error)

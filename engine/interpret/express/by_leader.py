@@ -6,7 +6,8 @@ from itertools import permutations
 
 from engine.decisions import stages
 from engine.interpret.before_battle import battles_named
-from engine.interpret.express.cutting import Placed, cut, placed
+from engine.interpret.express.cutting import cut, placed
+from engine.interpret.tagging import Placed
 from engine.interpret.tags import Tag
 from engine.view import View
 

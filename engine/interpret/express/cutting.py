@@ -9,22 +9,14 @@ from engine.interpret.english import ENGLISH
 from engine.interpret.free_text import MENTION, FreeText
 from engine.interpret.linking import link
 from engine.interpret.meanings import Meanings
-from engine.interpret.tagging import tag_text
-from engine.interpret.tags import Piece, Tag
+from engine.interpret.tagging import Placed, located, tag_text
+from engine.interpret.tags import Tag
 from engine.view import View
 
 Topic = TypeVar("Topic")
 _STRENGTH = {Tag.STOP: 3, Tag.QUESTION_MARK: 3, Tag.THEN: 2, Tag.BUT: 2, Tag.COMMA: 2, Tag.AND: 1}
 # These colour a whole sentence, so its parts cannot be read apart.
 _MOODS = {Tag.QUESTION_MARK, Tag.HEDGE, Tag.PAST, Tag.LATER, Tag.UNREAL, Tag.WHAT, Tag.CAN_I}
-
-
-class Placed(NamedTuple):
-    """A piece, and where in the text it begins and ends."""
-
-    piece: Piece
-    start: int
-    end: int
 
 
 class Cut(NamedTuple, Generic[Topic]):
@@ -37,20 +29,7 @@ class Cut(NamedTuple, Generic[Topic]):
 def placed(view: View, text: str) -> list[Placed]:
     pieces = tag_text(view, ENGLISH, text)
     link(view, pieces)
-    lines = text.splitlines(keepends=True)
-    ends = [sum(map(len, lines[: number + 1])) for number in range(len(lines))]
-    found: list[Placed] = []
-    at = 0
-    for before, piece in zip([None, *pieces], pieces, strict=False):
-        start = at
-        # "I'll" gives two pieces of the same text.
-        is_repeat = before and before.text == piece.text and not piece.text.isalnum()
-        for number, word in enumerate(() if is_repeat else dict.fromkeys(piece.text.split())):
-            if (index := text.find(word, at, ends[piece.line])) >= 0:
-                start, at = start if number else index, index + len(word)
-        at = ends[piece.line] if piece.text == "\n" else at
-        found.append(Placed(piece, start, at))
-    return found
+    return located(text, pieces)
 
 
 def cut(

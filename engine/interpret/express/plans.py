@@ -10,9 +10,10 @@ from engine.decisions.base import Sheet
 from engine.interpret.before_battle import battles_named
 from engine.interpret.english import ENGLISH
 from engine.interpret.express.by_leader import texts_by_leader
-from engine.interpret.express.cutting import Placed, cut, joined, placed
+from engine.interpret.express.cutting import cut, joined, placed
 from engine.interpret.free_text import FreeText, clauses_in, read_free_text, whole_answer
 from engine.interpret.meanings import Meaning, Meanings, is_legal
+from engine.interpret.tagging import Placed
 from engine.interpret.tags import BREAKS, Piece, Tag
 from engine.messages import Message
 from engine.orders.types import (

@@ -11,9 +11,10 @@ from engine.decisions.base import Sheet
 from engine.decisions.express_turn import hopeful_view
 from engine.interpret.card_plays import faction_of
 from engine.interpret.clauses import PARTS
-from engine.interpret.express.cutting import Placed, cut, joined, placed
+from engine.interpret.express.cutting import cut, joined, placed
 from engine.interpret.free_text import FreeText, clauses_in, read_free_text, whole_answer
 from engine.interpret.meanings import Meaning, Meanings, is_legal
+from engine.interpret.tagging import Placed
 from engine.interpret.tags import BREAKS, Tag
 from engine.orders.types import Ask, Fight, Pass, Play, Slot, Spot, Target, Voice
 from engine.view import View

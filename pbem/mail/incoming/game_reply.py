@@ -70,9 +70,10 @@ def _too_late(exchange: Exchange, is_open: bool) -> Verdict:
         why = Message("nothing is asked of you now")
     else:
         why = Message("you answered an older mail, and the game has moved on since")
-    if not no_order.is_answered(exchange, exchange.typed.rest):
+    asked = no_order.Questions(exchange, exchange.typed.rest.splitlines())
+    if not asked.are_all_of(exchange.typed.rest):
         exchange.said.append(Message("No order was taken from your reply: {why}.", why=why))
-    exchange.said += no_order.explain(exchange)
+    exchange.said += asked.explained()
     _obey(exchange)
     exchange.answer("status", since=wait.after_log if wait else None)
     return Verdict("late" if not is_open else "not_asked", str(why))
@@ -89,11 +90,13 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.result = Result.ASKED
         receipt.question = Question(Message("More than one of them fits."), exchange.ask_again)
     exchange.said += receipt.remarks
-    if receipt.has_orders:
-        exchange.said += no_order.beside_orders(exchange, receipt.talk)
-    explained = no_order.explain(exchange) if receipt.result is Result.NONE else []
-    if receipt.has_orders or explained:
-        receipt.talk = [line for line in receipt.talk if not no_order.is_answered(exchange, line)]
+    asked = no_order.Questions(exchange, receipt.talk)
+    explained = asked.explained() if receipt.result is Result.NONE else []
+    if receipt.result is not Result.NONE and (
+        receipt.talk or receipt.interpreted or receipt.question
+    ):
+        exchange.said += asked.answered()
+    receipt.talk = [line for line in receipt.talk if not asked.are_all_of(line)]
     _obey(exchange, done=table.CANCEL_AHEAD)
     if receipt.has_orders:
         name = exchange.person.name
@@ -114,9 +117,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
         deadlines.reconsider(match)
     if receipt.result is Result.NONE:
         context["why_none"] = explained
-        context["only_asked"] = bool(explained) and no_order.is_answered(
-            exchange, exchange.typed.rest
-        )
+        context["only_asked"] = bool(explained) and asked.are_all_of(exchange.typed.rest)
     exchange.answer("receipt", earned, **context)
     if exchange.wants_status:
         exchange.answer("status", paragraphs=[])

@@ -1,14 +1,18 @@
-"""Say why a reply came to nothing, where its kind shows why: a file, or a question."""
+"""Answer the questions in a reply, and say why it came to nothing where its kind shows why."""
 
 import re
-from functools import partial
+from functools import cached_property
 
+from engine.chinese import has_chinese
+from engine.interpret import asides
+from engine.interpret.interpreter import LONGEST_WEIGHED
 from engine.messages import Message, Text
 from pbem import manual
 from pbem.chinese import words as chinese
 from pbem.commands import questions, splitting
 from pbem.mail.incoming.exchange import Exchange
 from pbem.mailparse import mime
+from pbem.play import answers, references
 
 _POINTS_AT_FILE = re.compile(
     r"attach|enclos|\b(?:file|photo|picture|screenshot|pdf)\b|附件|附檔|截[圖图]|照片", re.I
@@ -18,52 +22,68 @@ _CANNOT_ANSWER = Message(
     'write, "status" for where the game stands, "rules" and a topic (such as "rules storm") '
     'for the rules, or "hint" for what a bot would do.'
 )
-_OPEN = re.compile(r"(?i)\b(?:what (?:is|are|does|do|happens)|how|why|do I)\b|什麼|怎麼|多少")
-_MOST_RULES = 4
+_OPEN = re.compile(r"什麼|怎麼|多少")
+_MOST_QUESTIONS, _MOST_PARAGRAPHS = 3, 7
+_LIKELY = 0.5
 
 
-def explain(exchange: Exchange) -> list[Text]:
-    if _has_file(exchange):
-        return [Message("Attachments are not read. Please type your orders into the mail itself.")]
-    typed = exchange.typed
-    if typed.calls or typed.offers_spice or not questions.questions_in(typed.rest):
-        return []
-    return rules_asked_for(exchange, typed.rest) or [_CANNOT_ANSWER]
+class Questions:
+    """Those in one reply. `talk` holds the lines that gave no order."""
 
+    def __init__(self, exchange: Exchange, talk: list[str]) -> None:
+        self.exchange, self.talk, self.text = exchange, "\n".join(talk), exchange.typed.rest
 
-def beside_orders(exchange: Exchange, talk: list[str]) -> list[Text]:
-    """The answer to a question in the talk, or to an open one on the same line as an order."""
-    asked = [each for each in questions.questions_in(exchange.typed.rest) if _OPEN.search(each)]
-    return rules_asked_for(exchange, "\n".join([*talk, *asked]))
+    @cached_property
+    def _answers(self) -> dict[str, list[Text]]:
+        """By the question as it was typed. One that we cannot answer has none."""
+        if not has_chinese(self.text):
+            return self._in_english(self.text[:LONGEST_WEIGHED])
+        asked = (q for q in questions.questions_in(self.text) if q in self.talk or _OPEN.search(q))
+        return {question: self._by_keyword(question) for question in asked}
 
+    def _in_english(self, text: str) -> dict[str, list[Text]]:
+        match, tenure = self.exchange.seated
+        view, language = match.view(tenure.seat), self.exchange.person.language
+        named, found = references.with_factions(match, tenure.seat, text), {}
+        weighed = asides.weighed_sentences(view, named)
+        for typed, each in zip(asides.sentences_in(text), weighed, strict=True):
+            is_left = typed[0].strip() in self.talk and questions.questions_in(typed[0])
+            if (each.asking > _LIKELY or is_left) and len(found) < _MOST_QUESTIONS:
+                question = named[each.start : each.end].strip()
+                topics = asides.topics_of(view, question)
+                if topics[:1] != ["rhetorical"]:
+                    given = (answers.answer(view, t, question, named, language) for t in topics)
+                    found[typed[0].strip()] = [paragraph for part in given for paragraph in part]
+        return found
 
-def rules_asked_for(exchange: Exchange, text: str) -> list[Text]:
-    """The rules that bear on the questions in a text: on the cards named, or on its topic."""
-    pack, rules = exchange.seated[0].pack, list[str]()
-    about = partial(manual.rules_about, code=exchange.person.language)
-    for question in questions.questions_in(text):
-        words = set(
-            re.findall(
-                r"\w{4,}", " ".join([question, *chinese.names_within(pack, question)]).lower()
-            )
-        )
-        cards = (
-            n for n in (*pack.battle_cards, *pack.market_cards) if words & set(n.lower().split())
-        )
-        rows = [row for name in cards for row in about(name) if not row[0].isdigit()]
-        rules += rows or (row for n in questions.rules_for(question) for row in about(n))
-    shown = list(dict.fromkeys(rules))[:_MOST_RULES]
-    return [Message("On your question, the rules say:"), *shown] if shown else []
+    def _by_keyword(self, question: str) -> list[Text]:
+        (match, tenure), language = self.exchange.seated, self.exchange.person.language
+        names = chinese.names_within(match.pack, question)
+        rules = (r for n in questions.rules_for(question) for r in manual.rules_about(n, language))
+        return answers.about_cards(match.view(tenure.seat), names, language) or [*rules]
 
+    def answered(self) -> list[Text]:
+        given = {repr(each): each for answer in self._answers.values() for each in answer}
+        shown = list(given.values())[:_MOST_PARAGRAPHS]
+        if shown:
+            return [Message("On your question:"), *shown]
+        typed = self.exchange.typed
+        return [_CANNOT_ANSWER] * bool(self._answers and not (typed.calls or typed.offers_spice))
 
-def is_answered(exchange: Exchange, text: str) -> bool:
-    """Whether a text is nothing but questions to which the rules have an answer."""
-    asked = questions.questions_in(text)
-    for question in asked:
-        text = text.replace(question, "")
-    if not asked or re.search(r"\w", text):
-        return False
-    return all(rules_asked_for(exchange, question) for question in asked)
+    def explained(self) -> list[Text]:
+        """For a reply that gave no order."""
+        if _has_file(self.exchange):
+            return [
+                Message("Attachments are not read. Please type your orders into the mail itself.")
+            ]
+        return self.answered()
+
+    def are_all_of(self, text: str) -> bool:
+        """Whether a text is nothing but questions that we have answered."""
+        left = text
+        for question in (each for each, answer in self._answers.items() if answer):
+            left = left.replace(question, "")
+        return left != text and not re.search(r"\w", left)
 
 
 def _has_file(exchange: Exchange) -> bool:

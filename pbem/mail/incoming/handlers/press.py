@@ -2,7 +2,8 @@
 
 import re
 
-from engine.messages import Message
+from engine.messages import Message, sentences
+from pbem.addresses import plain
 from pbem.chinese import answers as chinese
 from pbem.commands import deals, splitting, table
 from pbem.errors import Refusal
@@ -19,6 +20,7 @@ _REPORT = re.compile(
 )
 _MUTE = re.compile(r"(?:please )?(un)?mute(?: (?:him|her|them|this player))?(?:,? please)?")
 _MOST_PIECES = 20
+_MOST_QUOTED = 400
 
 
 @handles(table.PRESS)
@@ -57,6 +59,8 @@ def _send_or_hold(
         gone = press.send(match, tenure, parties, text, answers)
         is_read = press.reaches_all(match, tenure, parties)
         is_told = is_plain or exchange.confirmed or not is_read
+        if is_plain:
+            gone = sentences(gone, Message('It says: "{text}"', text=plain(text, _MOST_QUOTED)))
         (exchange.said if is_told else exchange.asides).append(gone)
         exchange.earned = True
         if deals.offers_spice(text, company.of(match, tenure).is_rival):

@@ -1,0 +1,52 @@
+"""Find what a reply holds beside its orders: questions to us, and messages to rivals."""
+
+import re
+from typing import NamedTuple
+
+from engine.interpret.learned import network, sheets
+from engine.interpret.learned.reader import Reader
+from engine.view import View
+
+_SENTENCE = re.compile(r"[^\n.!?]*\w(?:[^\n.!?]|\.(?=\w))*[.!?\"”)]*")
+_LIKELY_TOPIC = 0.15
+
+
+class Sentence(NamedTuple):
+    """The chances are the mean over its words."""
+
+    start: int
+    end: int
+    asking: float
+    press: float
+
+
+def sentences_in(text: str) -> list[re.Match[str]]:
+    return list(_SENTENCE.finditer(text))
+
+
+def weighed_sentences(view: View, text: str) -> list[Sentence]:
+    """One for each of `sentences_in`. A question may be just the end of its sentence."""
+    reader, found = Reader(view, text, {}), []
+    words = [
+        (token.start, chances)
+        for token, chances in zip(reader.tokens, reader.roles, strict=True)
+        if token.piece.text[:1].isalnum()
+    ]
+    for each in sentences_in(text):
+        own = [chances for start, chances in words if each.start() <= start < each.end()]
+        asking = _mean([chances[network.ASKING] for chances in own[-4:]])
+        found.append(Sentence(*each.span(), asking, _mean([c[network.PRESS] for c in own])))
+    return found
+
+
+def _mean(chances: list[float]) -> float:
+    return float(sum(chances)) / max(1, len(chances))
+
+
+def topics_of(view: View, question: str) -> list[str]:
+    """What a question is about, the likeliest first: rules' numbers, and words such as "board"."""
+    reader = Reader(view, question, {})
+    topics = network.network().values_of("topic")
+    chances = reader.chances(sheets.topic_field(reader.pages[0], topics))
+    ranked = sorted(zip(chances, topics, strict=True), reverse=True)
+    return [topic for chance, topic in ranked[:2] if chance >= _LIKELY_TOPIC]

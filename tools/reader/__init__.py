@@ -1,0 +1,1 @@
+"""Train the network of `engine.interpret.learned`."""
