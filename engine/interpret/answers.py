@@ -47,6 +47,12 @@ _QUALIFIES = re.compile(
     r"[\d?]|n['’]t\b|\b(?:but|except|only|just|and|plus|also|with|without|if|no|not|instead)\b",
     re.I,
 )
+_OPTION_BUT = re.compile(
+    r"(?:^\W*|\b(?:like|as|with|is|want|take) |[.,!] )"
+    r"(the \w+(?: one| option)?|(?:number|option) \w+)"
+    r"(?: please)?,? (?:but|except|only)\b ?",
+    re.IGNORECASE | re.MULTILINE,
+)
 _LONGEST_YES = 10  # words
 _NONE_OF_THEM = re.compile(
     r"\W*(?:(?:no|nope|nah|sorry)\W+)?(?:(?:none|neither|not any) of (?:those|these|them|the above)"
@@ -90,6 +96,15 @@ def pick_and_more(line: str, options: int) -> tuple[int, str] | None:
         number = number_picked(line[: gap.start()], options)
         if number is not None and 0 < number <= options:
             return number, line[gap.end() :]
+    return None
+
+
+def option_built_on(text: str, options: int) -> tuple[int, str] | None:
+    """The option and the change in "like the first, but with the Shield"."""
+    found = _OPTION_BUT.search(text[:400])
+    number = number_picked(found[1], options) if found else None
+    if found and number and number <= options:
+        return number, f"yes, but {text[found.end() :]}"
     return None
 
 

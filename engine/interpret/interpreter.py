@@ -12,7 +12,7 @@ from engine.decisions.base import Sheet
 from engine.decisions.shipping import landings, places_of
 from engine.interpret.express import read_free_text
 from engine.interpret.free_text import MENTION, FreeText, is_small_talk
-from engine.interpret.learned.sheets import is_beyond, is_same
+from engine.interpret.learned.sheets import is_beyond
 from engine.interpret.marching.fallbacks import find_fallback
 from engine.interpret.meanings import Meaning, check, is_legal, is_open, left_over
 from engine.interpret.second_opinion import Ruling, second_opinion
@@ -55,7 +55,11 @@ _EVERY_ROUND = re.compile(
     r"|\bevery round, without\b|以後每",
     re.IGNORECASE,
 )
+_PREFIXED = re.compile(
+    r"^\W{0,9}(?:if\b[^:,.\n]*:|always\b|next round\W*:|round \d+ *:)", re.I | re.M
+)
 _ROUND = re.compile(r"^\W{0,9}round (\d\d?) *:", re.IGNORECASE | re.MULTILINE)
+_CHECK = Message("I am not sure that I have read you right.")
 _WHICH = Message("That could mean more than one thing.")
 
 
@@ -125,24 +129,25 @@ def _ask_if_standing(found: Orders) -> Interpretation:
 def _interpret_english(view: View, text: str, standing: Sheet) -> Interpretation:
     """Free text for the open decision gets a second opinion."""
     found = _interpret(view, text, standing)
-    if not (view.slots and text.strip()) or len(text) > LONGEST_WEIGHED:
+    is_strict = isinstance(found, Orders) and not found.interpreted
+    if isinstance(found, Orders) and is_strict and not found.talk_is_close:
+        return found
+    if not (view.slots and text.strip()) or len(text) > LONGEST_WEIGHED or _PREFIXED.search(text):
         return found
     taken = found.reading.orders if isinstance(found, Orders) else []
-    options = _strict_texts(view, standing, found.options) if isinstance(found, Question) else []
-    offered = order_sets.read(view, options[0]).orders if options else []
-    is_strict = isinstance(found, Orders) and not found.interpreted
-    if is_strict and not (isinstance(found, Orders) and found.talk_is_close):
+    texts = _strict_texts(view, standing, found.options) if isinstance(found, Question) else []
+    options = [order_sets.read(view, each).orders for each in texts]
+    stood = order_sets.flat(standing)
+    if any(_needs_grammar(view, order) for each in (taken, stood, *options[:1]) for order in each):
         return found
-    if any(_needs_grammar(view, order) for order in (*taken, *offered)) or (
-        not taken and _is_all_strict(view, text)
-    ):
+    if not taken and _is_all_strict(view, text):
         return found
-    ruling, orders, talk = second_opinion(view, text, standing, taken, offered)
-    ours = [order_sets.text_of(taken)] if taken else options
-    if ruling is Ruling.TALK:
+    ruling, orders, talk = second_opinion(view, text, standing, taken, options)
+    texts = [order_sets.text_of(taken)] if taken else texts
+    if ruling is Ruling.TALK and not is_strict:
         return Talk([line.strip() for line in text.splitlines() if line.strip()])
     if ruling is Ruling.DOUBT and not is_strict:
-        return Question(MENTION, ours)
+        return Question(MENTION, texts)
     if ruling not in (Ruling.TAKE, Ruling.OFFER):
         return found
     if not is_legal(view, standing, orders):
@@ -151,9 +156,9 @@ def _interpret_english(view: View, text: str, standing: Sheet) -> Interpretation
     if ruling is Ruling.TAKE and not (is_strict and any(order not in orders for order in taken)):
         reading = Reading([Written(order, str(order)) for order in orders], list(talk))
         return _orders(view, standing, reading, interpreted=True)
-    if isinstance(found, Question) and _is_offered(view, standing, orders, options):
-        return found
-    return Question(_WHICH if ours else MENTION, [order_sets.text_of(orders), *ours][:MOST_OPTIONS])
+    others = (t for t, o in zip(texts, options or [taken], strict=False) if o != orders)
+    texts = [order_sets.text_of(orders), *others][:MOST_OPTIONS]
+    return Question(_WHICH if texts[1:] else _CHECK, texts)
 
 
 def _needs_grammar(view: View, order: Order) -> bool:
@@ -168,11 +173,6 @@ def _is_all_strict(view: View, text: str) -> bool:
     except OrderError:
         return False
     return bool(reading.written) and not reading.talk
-
-
-def _is_offered(view: View, standing: Sheet, orders: Sequence[Order], options: list[str]) -> bool:
-    each = (order_sets.read(view, option).orders for option in options)
-    return any(is_same(view, standing, orders, option) for option in each)
 
 
 def _interpret_chinese(view: View, text: str, standing: Sheet) -> Interpretation:

@@ -6,24 +6,32 @@ network gives must be nearly certain, and where they differ the player is asked.
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from engine.decisions import order_sets
 from engine.decisions.base import Sheet
+from engine.interpret.clauses import PARTS
 from engine.interpret.learned import sheets
-from engine.interpret.learned.reader import Reader
+from engine.interpret.learned.reader import Guess, Reader
 from engine.interpret.learned.tokens import Token
-from engine.interpret.tags import Tag
+from engine.interpret.tags import NAMES, Tag
 from engine.orders.types import Ask, Fight, Order, Ship, Slot, Voice
 from engine.view import View
 
-# The least chance at which the network's reading is taken: alone, when the word lists offer the
-# same, and when they have taken another. Then the least at which it is offered.
-_ALONE, _SECONDED, _OVERRULING, _OFFERED = 0.8, 0.55, 0.9, 0.2
+# The least chance at which the network's reading is taken: when the word lists offer just the
+# same, when they have no orders, and when they have taken others. Then the least to offer it.
+_SECONDED, _ALONE, _OVERRULING, _OFFERED = 0.55, 0.75, 0.85, 0.2
+# Against their reading of a plain text, it needs more.
+_CERTAIN = 0.97
 # The least chance that a text is no order, at which the word lists are not believed.
 _NO_ORDER = 0.9
 # The least chance of the word lists' reading, at which a rival reading does not stop it.
 _PLAUSIBLE = 0.1
+# One of these must be there, for the network to take a text for the wish to change nothing.
+_CONTENT = {Tag.NOT, Tag.NONE, Tag.PASS, Tag.STAY, Tag.KEEP, Tag.FREE, Tag.DEFAULT, Tag.EXAMPLE}
+_CONTENT |= {Tag.AMOUNT, Tag.UNCHANGED, Tag.LEAVE, Tag.REVIVE, *PARTS, *NAMES}
+_CHANGES = {Tag.CORRECTION, Tag.NOT, Tag.RATHER_THAN, Tag.VIA, Tag.CANCEL}
 
 
 class Ruling(Enum):
@@ -43,31 +51,42 @@ class Opinion(NamedTuple):
 
 
 def second_opinion(
-    view: View, text: str, standing: Sheet, taken: Sequence[Order], offered: Sequence[Order]
+    view: View, text: str, standing: Sheet, taken: Sequence[Order], options: list[list[Order]]
 ) -> Opinion:
-    """The word lists have `taken` some orders, or `offered` some first in a question, or neither."""
+    """The word lists have `taken` some orders, or have a question with `options`, or neither."""
     reader = Reader(view, text, standing)
-    kinds, (orders, chance) = reader.kinds, reader.guess()
-    chance *= kinds[sheets.ORDERS]
-    ordering = reader.ordering()
+    ordering, guess = reader.ordering(), reader.guess()
     lines = {token.piece.line for token in ordering}
-    talk = [each.strip() for n, each in enumerate(text.splitlines()) if n not in lines]
-    opinion = Opinion(Ruling.STANDS, orders, [*filter(None, talk)])
-    if not taken and kinds[sheets.TALK] > _NO_ORDER:
-        return opinion._replace(ruling=Ruling.TALK)
+    talk = (line.strip() for n, line in enumerate(text.splitlines()) if n not in lines)
+    return Opinion(_ruling(reader, guess, taken, options), guess.orders, [*filter(None, talk)])
+
+
+def _ruling(
+    reader: Reader, guess: Guess, taken: Sequence[Order], options: list[list[Order]]
+) -> Ruling:
+    view, kinds, ordering = reader.view, reader.kinds, reader.ordering()
+    is_same = partial(sheets.is_same, view, reader.standing)
+    words = [token for token in reader.tokens if token.piece.text[:1].isalnum()]
+    # Where they know every word and none is a remark, the word lists are the surer.
+    is_plain = all(token.piece.tag is not Tag.WORD and token in ordering for token in words)
+    chance = guess.chance * kinds[sheets.ORDERS]
+    if is_plain and (taken or options[1:]) and chance < _CERTAIN and not reader.standing:
+        return Ruling.STANDS
+    if kinds[sheets.TALK] > _NO_ORDER and is_same(taken, []):
+        return Ruling.TALK
     if kinds[sheets.TALK] + kinds[sheets.QUESTION] > _NO_ORDER:
-        return opinion._replace(ruling=Ruling.DOUBT) if taken else opinion
-    if not orders or (taken and sheets.is_same(view, standing, taken, orders)):
-        return opinion
-    if taken:
-        least = _OVERRULING
-    else:
-        least = _SECONDED if offered and sheets.is_same(view, standing, offered, orders) else _ALONE
-    if chance >= least and not _has_loose_end(view, ordering, standing, orders):
-        return opinion._replace(ruling=Ruling.TAKE)
-    if chance < _OFFERED or (taken and reader.guess(like=taken).chance >= _PLAUSIBLE):
-        return opinion
-    return opinion._replace(ruling=Ruling.OFFER)
+        return Ruling.DOUBT if taken else Ruling.STANDS
+    if not guess.orders or (taken and is_same(taken, guess.orders)):
+        return Ruling.STANDS
+    tags = {token.piece.tag for token in ordering}
+    if is_same(guess.orders, []) and (reader.standing or _CONTENT.isdisjoint(tags)):
+        return Ruling.STANDS
+    is_offered = any(is_same(option, guess.orders) for option in options)
+    least = _OVERRULING if taken else _SECONDED if is_offered and not options[1:] else _ALONE
+    if chance >= least and not _has_loose_end(view, ordering, reader.standing, guess.orders):
+        return Ruling.TAKE
+    is_plausible = bool(taken) and reader.guess(like=taken).chance >= _PLAUSIBLE
+    return Ruling.STANDS if is_offered or is_plausible or chance < _OFFERED else Ruling.OFFER
 
 
 def _has_loose_end(
@@ -83,6 +102,9 @@ def _has_loose_end(
         return True
     if Slot.PLAN in view.slots and {Tag.TRAITOR, Tag.NOT} <= tags:
         return True
+    is_as_before = any(token.piece.text.lower().endswith("same") for token in ordering)
+    if is_as_before and Slot.PLAN in view.slots and not (standing or view.battles[1:]):
+        return True
     held = {*view.secrets.battle_cards, *view.secrets.market_cards}
     sorts = (Tag.MARKET_CARD, *[Tag.BATTLE_CARD] * (Slot.PLAN in view.slots))
     named = [token.piece for token in ordering if not token.piece.weak]
@@ -92,8 +114,6 @@ def _has_loose_end(
         return False
     known = order_sets.text_of([*orders, *order_sets.flat(standing)])
     known += " ".join([view.board.sink, *view.mine.forces])
-    is_changed = not tags.isdisjoint(
-        (Tag.CORRECTION, Tag.NOT, Tag.RATHER_THAN, Tag.VIA, Tag.CANCEL)
-    )
     places = (piece.names for piece in named if piece.tag is Tag.PLACE)
-    return not is_changed and any(all(name not in known for name in names) for names in places)
+    is_left = any(all(name not in known for name in names) for names in places)
+    return is_left and tags.isdisjoint(_CHANGES)

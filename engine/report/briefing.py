@@ -314,7 +314,9 @@ def within_reach(view: View) -> list[Text]:
     if view.has(Trait.SHIPS) and Slot.SHIP in view.slots:
         storm = Message("sector {sector} (the storm)", sector=public.storm)
         closed = sorted(closed_territories(view))
-        barred = [storm, *(Message("{place} (two rivals)", place=place) for place in closed)]
+        stormy = (s for s in board.strongholds if board.sector_of[s] == public.storm)
+        barred = [storm, *(_with_storm(view, place) for place in stormy)]
+        barred += [*(Message("{place} (two rivals)", place=place) for place in closed)]
         lines.append(Message("You can ship anywhere but {places:and}.", places=barred))
     return lines
 

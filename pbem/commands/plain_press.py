@@ -41,6 +41,11 @@ _ALL_OF_THEM = re.compile(
     r"every(?:one|body)\b|the (?:whole )?(?:table|others?|group|rest)\b|all (?:three|players)\b",
     re.I,
 )
+_WHOLE_REQUEST = re.compile(
+    r"[^.!?:]{1,60}: |[^.!?:]{0,40}\b(?:tell|let|inform|remind|warn|note|word|message)\b"
+    r"[^.!?:]{3,30}?\b(?:know|to say|saying|(?<!about )that)(?: that)? (?=\S+ \S+ \S)",
+    re.I,
+)
 _SPOKEN_TO = re.compile(
     r"(?:^|(?<=[.!?] ))([^\W\d]{3,})(?:,| [-–—]|:) "
     r"(?=[^.!?\d]{0,120}\b(?:you|your|yours|truce|congrats|congratulations)\b"
@@ -85,8 +90,8 @@ class Company(NamedTuple):
 
     is_rival: Callable[[str], bool]
     is_order: Callable[[str], bool]
-    find_messages: Callable[[str], list[tuple[int, int]]]
-    opponent: str | None
+    find_messages: Callable[[str], list[tuple[int, int]]] = lambda text: []
+    opponent: str | None = None
 
 
 class _Opening(NamedTuple):
@@ -131,14 +136,15 @@ def messages_in(lines: list[str], company: Company) -> tuple[list[str], list[str
 
 
 def _other_messages(text: str, company: Company) -> tuple[list[str], list[str]]:
-    """Those that begin in no known way. With no colon, the request goes along as it was typed."""
+    """Those that begin in no known way. Where the request has no clear end, it goes along."""
     messages: list[str] = []
     for start, end in company.find_messages(text)[::-1]:
         said = text[start:end].strip()
-        head, colon, body = said.partition(": ")
-        is_headed = colon and len(head) < _WRAPPED and not SENTENCE_END.search(head)
-        if readers := _first_readers(head if is_headed else said[:_WRAPPED], text[:start], company):
-            messages.insert(0, f"{readers}: {body if is_headed else said}")
+        request = _WHOLE_REQUEST.match(said)
+        if readers := _first_readers(
+            request[0] if request else said[:_WRAPPED], text[:start], company
+        ):
+            messages.insert(0, f"{readers}: {said[request.end() :] if request else said}")
             text = text[:start] + text[end:]
     return messages, text.split("\n")
 

@@ -13,6 +13,7 @@ from engine.view import View
 from pbem import manual
 
 _MOST_PLACES = 3
+_RULES = {"battle": ["7.6", "7.9", "7.10", "7.11"]}
 _FIXED = {
     "market": Message(
         "Market cards are a deck apart from battle cards, and do not fill that hand. You "
@@ -61,6 +62,17 @@ _FIXED = {
         "Whatever you leave out gets the default that the prompt states. Forces that you do not "
         "move stay where they are."
     ),
+    "income": Message(
+        "Forces collect the spice that they stand on, and the winner of a battle is paid for the "
+        "leaders who died in it. Strongholds pay nothing. The Imperium is also paid for cards."
+    ),
+    "explosion": Message(
+        "Nothing explodes in this edition: a Lasgun kills the leader, with or without a Shield."
+    ),
+    "press": Message(
+        'Press is mail between players. Write "press to all:" or "press to" and a faction, and '
+        "then your message. Nobody sees your address."
+    ),
     "news": Message('Reply "news" for all that has happened in this round and the last.'),
     "advice": Message('I cannot advise you, but "hint" shows what a bot would do and why.'),
 }
@@ -99,7 +111,8 @@ def answer(view: View, topic: str, question: str, reply: str, language: str | No
         case "storm-risk":
             own = [view.board.territory_of[place] for place in view.mine.forces]
             return [_storm_risk(view, each) for each in (named(Tag.PLACE) or own)[:_MOST_PLACES]]
-    return [*manual.rules_about(topic, language)] if topic[0].isdigit() else []
+    numbers = _RULES.get(topic, [topic] * topic[0].isdigit())
+    return [rule for number in numbers for rule in manual.rules_about(number, language)]
 
 
 def _names(view: View, text: str, tags: Sequence[Tag]) -> list[str]:

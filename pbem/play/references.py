@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import select
 
-from engine.decisions import ahead, order_sets
+from engine.decisions import ahead, order_sets, plan_sets, stages
 from engine.decisions.base import Sheet
 from engine.events import Kind
-from engine.interpret import Interpretation, Orders, Talk, answers, interpret
+from engine.interpret import Interpretation, Orders, Question, Talk, answers, interpret
 from engine.interpret.free_text import is_unknown
 from engine.orders.errors import OrderError
-from engine.orders.reader import Reading
-from engine.orders.types import Slot
+from engine.orders.reader import Reading, Written
+from engine.orders.types import Order, Slot
 from engine.view import View
 from pbem.chinese import answers as chinese
 from pbem.games import history
@@ -24,7 +25,7 @@ _AS_BEFORE = (
     r"(?: (?:as|from|like|of|in|as in) (?:before|last time|(?:the )?last (?:one|battle|fight)))"
 )
 _SAME = re.compile(
-    rf"\b(?:the |my )?same "
+    rf"\b(?:the |my )?same (?:two |2 )?"
     rf"(?P<what>cards|gear|kit|weapon(?: and defen[cs]e)?|defen[cs]e|leader)\b{_AS_BEFORE}?",
     re.IGNORECASE,
 )
@@ -127,16 +128,34 @@ def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpre
     found = interpret(view, more or text, sheet)
     if isinstance(found, Talk) and more and not more.startswith("actually"):
         found = Orders(Reading(talk=found.lines), talk_is_close=True)
+    if isinstance(found, Question) and (more or not isinstance(alone, Orders)):
+        return replace(found, options=[_with_rest(view, offered, each) for each in found.options])
     if not isinstance(found, Orders):
         return found if more else alone
     is_same = isinstance(alone, Orders) and alone.reading.orders == found.reading.orders
     if more is None and is_same and _STARTS_AFRESH.search(text):
         return alone
-    named = {order_sets.slot_of(view.pack, order) for order in found.reading.orders}
-    kept = [
-        each for each in offered.written if order_sets.slot_of(view.pack, each.order) not in named
-    ]
+    kept = _not_replaced(view, offered, found.reading.orders)
     if is_same and not kept:
         return alone
     reading = Reading([*kept, *found.reading.written], found.reading.talk)
     return replace(found, reading=reading, interpreted=[str(order) for order in reading.orders])
+
+
+def _not_replaced(view: View, offered: Reading, orders: Sequence[Order]) -> list[Written]:
+    """The offered orders for other slots, and with several plans, for other battles."""
+    named = {order_sets.slot_of(view.pack, order) for order in orders}
+    if stages.is_all_plans(view):
+        with suppress(OrderError):
+            planned = [each.battle for each in plan_sets.by_battle(view, orders)]
+            others = (
+                e for e in plan_sets.by_battle(view, offered.orders) if e.battle not in planned
+            )
+            return [Written(order, str(order)) for each in others for order in each.orders]
+    return [e for e in offered.written if order_sets.slot_of(view.pack, e.order) not in named]
+
+
+def _with_rest(view: View, offered: Reading, option: str) -> str:
+    orders = order_sets.read(view, option).orders
+    kept = (each.order for each in _not_replaced(view, offered, orders))
+    return order_sets.text_of([*kept, *orders])

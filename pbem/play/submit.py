@@ -127,13 +127,19 @@ def _cards_of_plans(match: Match, tenure: Tenure, found: Orders) -> list[Text]:
         return [Message("You play {weapon} and {defense}.", **cards(plan)) for plan in plans]
     sealed = orders.sealed_sheet(match, request).get(Slot.PLAN, ())
     return [
-        Message(
-            "Against the {faction} in {place} you play {weapon} and {defense}.",
-            faction=match.setting.name(at.opponent(view.me)),
-            place=at.territory,
-            **cards(plan),
+        sentences(
+            Message(
+                "Against the {faction} in {place} you play {weapon} and {defense}.",
+                faction=match.setting.name(at.opponent(view.me)),
+                place=at.territory,
+                **cards(plan),
+            ),
+            *(
+                Message("You also play {card} there.", card=p.card)
+                for p in order_sets.plays_in(plays)
+            ),
         )
-        for at, (plan, *_) in plan_sets.by_battle(view, sealed)
+        for at, (plan, *plays) in plan_sets.by_battle(view, sealed)
         if isinstance(plan, Plan)
     ]
 

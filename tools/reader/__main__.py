@@ -25,6 +25,7 @@ from tools.reader.examples import (
     UNKNOWN_ROLE,
     Example,
     all_replies,
+    as_postscripts,
     examples_of,
     with_other_remarks,
 )
@@ -218,7 +219,8 @@ def main() -> None:
     parser.add_argument("--to", type=Path, default=WEIGHTS)
     asked, replies = parser.parse_args(), all_replies()
     held_out = tuple(asked.hold_out)
-    replies += with_other_remarks([each for each in replies if not each.id.startswith(held_out)])
+    own = [each for each in replies if not each.id.startswith(held_out)]
+    replies += [*with_other_remarks(own), *as_postscripts(own)]
     gc.disable()  # it would spend most of the time on the examples, which hold no cycles
     with Pool() as pool:
         made = list(zip(replies, pool.map(_listed, replies, 200), strict=True))

@@ -46,6 +46,7 @@ class Reply(NamedTuple):
     situation: int | tuple[str, str]
     marked: str
     means: str
+    ignores_standing: bool = False
 
     @property
     def text(self) -> str:
@@ -72,7 +73,8 @@ def _stored() -> dict[str, list]:
 
 
 def all_replies() -> list[Reply]:
-    tests = test_replies.stored()
+    # The shared typing check's texts are left out, so that it stays a test.
+    tests = [each for each in test_replies.stored() if not each.id.startswith("en-")]
     own = [Reply(*each) for each in _stored()["replies"]]
     return own + [Reply(f"test {r.id}", (r.position, r.faction), r.typed, r.means) for r in tests]
 
@@ -96,6 +98,17 @@ def with_other_remarks(replies: list[Reply]) -> Iterator[Reply]:
         before, after = (each * (dice.random() < 0.5) for each in others)
         gap = dice.choice(" \n") if text.rstrip(" }")[-1:] in ".!?" else "\n"
         yield reply._replace(marked=f"{before} {text.strip()}{gap}{after}".strip())
+
+
+def as_postscripts(replies: list[Reply]) -> Iterator[Reply]:
+    """Each later reply again, below the orders that it changes, as if both were one mail."""
+    dice = Random(0)
+    for reply in (each for each in replies if not each.means.startswith((ABOUT, *_KINDS))):
+        if (standing := situation(reply.situation)[1]) and dice.random() < 0.6:
+            earlier = order_sets.text_of(order_sets.flat(standing))
+            earlier = earlier.replace("; ", dice.choice((", ", ". ", "\n", " and ")))
+            gap = dice.choice((". ", "\n", ".\n\nPS ", ". Wait. "))
+            yield reply._replace(marked=f"{earlier}{gap}{reply.marked}", ignores_standing=True)
 
 
 @cache
@@ -158,7 +171,8 @@ def _topic_example(view: View, reply: Reply) -> Example:
 
 def examples_of(reply: Reply) -> Iterator[Example]:
     """Nothing comes of a label that is not in the order language."""
-    view, standing = situation(reply.situation)
+    view, stood = situation(reply.situation)
+    standing = {} if reply.ignores_standing else stood
     if reply.means.startswith(ABOUT):
         yield _topic_example(view, reply)
     if not view.slots or reply.means.startswith(ABOUT):
@@ -171,7 +185,7 @@ def examples_of(reply: Reply) -> Iterator[Example]:
             if reading.talk:
                 return
             # A label lists all that is to stand, so a slot that it leaves out is given up.
-            left_out = standing.keys() - order_sets.sort(view, reading.orders, {}).keys()
+            left_out = stood.keys() - order_sets.sort(view, reading.orders, {}).keys()
             passes = [Pass(slot) for slot in sorted(left_out & _MAY_BE_GIVEN_UP)]
             found = _answers(pages, standing, [*reading.orders, *passes])
         except OrderError:

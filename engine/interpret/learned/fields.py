@@ -6,6 +6,7 @@ that "the lot" picks the value with the feature `most`, and that "4" picks the o
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from engine.interpret.learned.answers import NO, UNSAID, Answers, Value
 from engine.interpret.learned.tokens import Token
@@ -31,6 +32,14 @@ class Field:
     def same_as(self, value: Value) -> list[int]:
         same = self.alike if value in self.alike else (value,)
         return [at for at, each in enumerate(self.values) if each in same]
+
+
+def _worked_out(of: Callable[[int], int], token: Token) -> list[int]:
+    return [] if token.number is None else [of(token.number)]
+
+
+def _if_named(name: str | None, value: Value, token: Token) -> list[Value]:
+    return [value] * (name in token.piece.names)
 
 
 @dataclass
@@ -61,9 +70,8 @@ class Fields:
             for value in listed
         ]
         unsaid = self.defaults.get(key) if stood is None else stood
-        return Field(
-            name, about, listed, features, alike=[UNSAID, *[unsaid] * (unsaid is not None)]
-        )  # type: ignore[list-item]
+        alike = [UNSAID] if unsaid is None else [UNSAID, unsaid]
+        return Field(name, about, listed, features, alike=alike)
 
     def point(self, to: Field, feature: str, at: Callable[[Token], Iterable[object]]) -> None:
         """Give the feature to the values that each token stands for."""
@@ -103,7 +111,7 @@ class Fields:
         elif "shipped" in known:
             sums["shipped-n"] = lambda n: known["shipped"] - n
         for feature, of in sums.items():
-            self.point(made, feature, lambda t, of=of: () if t.number is None else [of(t.number)])  # type: ignore[misc]
+            self.point(made, feature, partial(_worked_out, of))
         self.point(made, "named", lambda token: token.piece.names)
         return made
 
@@ -137,7 +145,7 @@ class Fields:
 
     def leader(self, name: str, leaders: Sequence[str], usable: Collection[str]) -> Field:
         strength = {each: self.view.pack.strength.get(each, 0) for each in usable}
-        marks = {
+        marks: dict[str, Collection[object]] = {
             "usable": usable,
             "best": [each for each in usable if strength[each] == max(strength.values())],
             "worst": [each for each in usable if strength[each] == min(strength.values())],
@@ -158,7 +166,7 @@ class Fields:
         for value, features in zip(values, made.features, strict=True):
             features += [f"{value} {sort}" for sort in (about, *sorts)]
             for mark, word in (("named", about), ("kind", kind)):
-                self.point(made, f"{value} {mark}", lambda t: [value] * (word in t.piece.names))  # noqa: B023
+                self.point(made, f"{value} {mark}", partial(_if_named, word, value))
         made.alike = uses
         return made
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from engine.decisions import order_sets, plan_sets, stages
 from engine.decisions.base import Sheet
@@ -21,6 +22,7 @@ from engine.interpret.learned.answers import (
     forces_after,
 )
 from engine.interpret.learned.fields import Field, Fields
+from engine.interpret.learned.tokens import Token
 from engine.interpret.meanings import passes
 from engine.orders.types import (
     ANY_BATTLE,
@@ -53,6 +55,12 @@ _MOST_RANKED = 4
 
 class Incomplete(Exception):
     """The answers make no whole order."""
+
+
+def _commands_named(view: View, use: str, token: Token) -> list[str]:
+    """A weapon stands for its kind."""
+    cards = view.pack.battle_cards
+    return [f"{use} {cards[name].kind if name in cards else name}" for name in token.piece.names]
 
 
 @dataclass
@@ -235,16 +243,8 @@ class Form:
         if Slot.VOICE in view.slots:
             commands = [f"{use} {kind}" for use in (NO, YES) for kind in view.pack.weapon_kinds]
             asked = fields.field("voice", "", [UNSAID, NO, *commands], {})
-            cards = view.pack.battle_cards
             for use in (NO, YES):
-                fields.point(
-                    asked,
-                    f"{use} named",
-                    lambda token, use=use: [  # type: ignore[misc]
-                        f"{use} {cards[name].kind if name in cards else name}"
-                        for name in token.piece.names
-                    ],
-                )
+                fields.point(asked, f"{use} named", partial(_commands_named, view, use))
             use, _, kind = str(self.ask(asked)).partition(" ")
             if use != UNSAID:
                 yield Voice(use == YES, kind, target) if kind else Pass(Slot.VOICE)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from engine.budget import checkpoint
@@ -23,15 +22,6 @@ class Guess(NamedTuple):
     """`chance` is that of these orders, given that the text is an order at all."""
 
     orders: list[Order]
-    chance: float
-
-
-class Stretch(NamedTuple):
-    """Tokens in a row that have the same role, and its mean chance."""
-
-    role: int
-    start: int
-    end: int
     chance: float
 
 
@@ -98,12 +88,3 @@ class Reader:
         return [
             token for token, chances in pairs if chances[ORDER] > 0.5 and token.end > token.start
         ]
-
-    def stretches(self) -> list[Stretch]:
-        found = []
-        pairs = [(t, c) for t, c in zip(self.tokens, self.roles, strict=True) if t.end > t.start]
-        for role, group in groupby(pairs, lambda pair: int(pair[1].argmax())):
-            tokens, chances = zip(*group, strict=True)
-            mean = float(sum(each[role] for each in chances)) / len(chances)
-            found.append(Stretch(role, tokens[0].start, tokens[-1].end, mean))
-        return found

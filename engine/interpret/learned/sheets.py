@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from engine.decisions import order_sets
@@ -66,7 +67,7 @@ def pages_of(view: View, tokens: list[Token], standing: Sheet) -> list[Page]:
     battles: list[Battle | None] = [None, *battles_apart(view)]
     earlier = [answers_of(view, stood, battle) for battle in battles]
     stands = [{part for key, value in each.items() for part in (key[1], value)} for each in earlier]
-    pages = []
+    pages: list[Page] = []
     for at, battle in enumerate(battles):
         if at and not battles[2:]:
             rows = pages[0].inputs
@@ -92,7 +93,7 @@ def filled(
     """The orders that change what stands, or if none does, all. Raises `Incomplete`."""
     view, changed, every = pages[0].fields.view, list[Order](), list[Order]()
     for page in pages:
-        form = Form(page.fields, standing, lambda asked, page=page: choose(page, asked))  # type: ignore[misc]
+        form = Form(page.fields, standing, partial(choose, page))
         orders = form.for_battle(page.battle) if page.battle else form.general()
         every += orders
         if page.battle is None:
@@ -146,14 +147,15 @@ def is_beyond(order: Order) -> bool:
 
 def _changes(view: View, orders: Sequence[Order], standing: Sheet) -> list[Order]:
     sheet = order_sets.sort(view, orders, {})
-    same = [s for s in standing if _texts(sheet.get(s, ())) == _texts(standing[s])]
+    same = [s for s in standing if _key(view, sheet.get(s, ())) == _key(view, standing[s])]
     is_dropped = Slot.CARDS in standing and Slot.CARDS not in (*sheet, *same)
     kept = [order for order in orders if order_sets.slot_of(view.pack, order) not in same]
     return kept + [Pass(Slot.CARDS)] * is_dropped
 
 
-def _texts(orders: Sequence[Order]) -> list[str]:
-    return [str(order) for order in orders if not isinstance(order, Pass)]
+def _key(view: View, orders: Sequence[Order]) -> object:
+    sectors = [each.to.sector for each in orders if isinstance(each, Ship | Move) and each.to]
+    return general_answers(view, orders), sectors
 
 
 def _for_all_battles(orders: Sequence[Order], battles: int) -> Iterator[Order]:

@@ -12,8 +12,10 @@ from engine.interpret.tags import NAMES, Piece, Tag
 from engine.state import Battle
 from engine.view import View
 
+_CHANGES = (Tag.CORRECTION, Tag.CANCEL)
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Token:
     """A word, or a whole name. `piece` is tagged by the word list alone, without its neighbours."""
 
@@ -32,18 +34,23 @@ def tokens_of(view: View, text: str) -> list[Token]:
     alone = [replace(piece) for piece in pieces]
     clauses = clauses_of(seen, link(seen, pieces))
     clause_of = {piece: clause for clause in clauses for piece in clause.pieces}
+    placed, latest = located(text, pieces), {piece.tag: piece for piece in alone}
+    last_change = max((at for piece, at, _ in placed if piece.tag in _CHANGES), default=0)
     found = [Token(Piece(Tag.STOP, "", -1), 0, 0, ["start"])]
-    for (linked, start, end), piece in zip(located(text, pieces), alone, strict=True):
+    for (linked, start, end), piece in zip(placed, alone, strict=True):
         if piece.text == "\n" and found[-1].piece.text in ("\n", ""):
             continue
         piece.names = piece.names or linked.names
         number = piece.amount.number if piece.tag is Tag.AMOUNT else None
-        number = linked.amount.number if number is None and piece.figure else number
+        if piece.figure and (linked.tag is Tag.AMOUNT or piece.tag is Tag.WORD):
+            number = piece.figure
         shared = [f"tag:{piece.tag.name}", f"linked:{linked.tag.name}", *["past"] * piece.past]
         if clause := clause_of.get(linked):
             shared += [f"mood:{clause.mood.name}", *["corrects"] * clause.corrects]
         shared += _of_name(view, piece) if piece.names else ()
         shared += _of_number(view, number) if number is not None else ()
+        shared += ["latest"] * (piece is latest[piece.tag])
+        shared += ["before change"] * (start < last_change)
         for word in _words(piece):
             found.append(Token(piece, start, end, [*shared, *word], number, linked.sector))
     return found

@@ -44,7 +44,7 @@ class Questions:
     def _in_english(self, text: str) -> dict[str, list[Text]]:
         match, tenure = self.exchange.seated
         view, language = match.view(tenure.seat), self.exchange.person.language
-        named, found = references.with_factions(match, tenure.seat, text), {}
+        named, found = references.with_factions(match, tenure.seat, text), dict[str, list[Text]]()
         weighed = asides.weighed_sentences(view, named)
         for typed, each in zip(asides.sentences_in(text), weighed, strict=True):
             is_left = typed[0].strip() in self.talk and questions.questions_in(typed[0])
@@ -53,7 +53,8 @@ class Questions:
                 topics = asides.topics_of(view, question)
                 if topics[:1] != ["rhetorical"]:
                     given = (answers.answer(view, t, question, named, language) for t in topics)
-                    found[typed[0].strip()] = [paragraph for part in given for paragraph in part]
+                    paragraphs = [paragraph for part in given for paragraph in part]
+                    found[typed[0].strip()] = paragraphs or self._by_keyword(question)
         return found
 
     def _by_keyword(self, question: str) -> list[Text]:

@@ -43,6 +43,10 @@ def settle(exchange: Exchange) -> None:
     if (asked := mail_answered(exchange)) is None:
         return
     options, on_no = asked.context.get("options", []), asked.context.get("on_no")
+    built_on = answers.option_built_on(exchange.text, len(options)) if options[1:] else None
+    if built_on and asked.context.get("result") in _UNSETTLED:
+        exchange.offer, exchange.text = options[built_on[0] - 1], built_on[1]
+        return
     for at in heads:
         line, above, below = english[at], lines[:at], lines[at + 1 :]
         taken = _taken(exchange, line, options, on_no) if options and len(line) < _SHORT else None

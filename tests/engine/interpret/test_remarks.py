@@ -3,7 +3,7 @@
 import pytest
 
 from engine import Pace
-from engine.decisions import order_sets
+from engine.decisions import ahead, order_sets
 from engine.interpret import Talk, interpret
 from tests.engine.support import game_at
 
@@ -207,3 +207,10 @@ def test_a_further_shipment_and_a_lasting_order_are_asked_about():
     view = seat("gain_cards", fremen="tanks = 3")
     found = interpret(view, "just the free ones, from now on")
     assert found.options == ["revive free; always: revive free", "revive free"]
+
+
+def test_pass_cards_takes_back_a_ghola_and_is_no_order_ahead():
+    fremen = 'spice = 7; tanks = 5; market_cards = ["Ghola"]'
+    view = game_at("gain_cards", Pace.POSTAL, fremen=fremen, harkonnen="").view("fremen")
+    now, later = ahead.split(view, order_sets.read(view, "pass cards"))
+    assert not later and order_sets.text_of(now.orders) == "pass cards"

@@ -1,0 +1,47 @@
+"""Questions to us and messages to rivals, beside the orders of a reply."""
+
+import pytest
+
+from tests.club import ANN, BOB, flat
+
+
+@pytest.fixture
+def game(club):
+    club.begin_at("ship")
+    return club
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How much does it cost to bring forces onto the planet?", "You pay the bank 1 spice"),
+        ("how much spice does bob have?", "Harkonnen: 8 spice"),
+        ("Can I get from Carthag to Tuek's Sietch?", "5 territories from Carthag"),
+        ("Are they safe from the storm in Tabr?", "Sietch Tabr is not sand"),
+        ("do I keep my cards if I win a battle?", "The winner keeps them"),
+        ("I'd like to know what the Hajr card does.", "You move twice"),
+    ],
+)
+def test_a_question_beside_an_order_is_answered(game, question, answer):
+    receipt = flat(game.reply(ANN, f"Three guys to Tabr please. {question}"))
+    assert answer in receipt and game.sealed() == {"ship": "ship 3 to Sietch Tabr"}
+
+
+def test_no_answer_shows_a_rivals_cards(game):
+    with game.match() as match:
+        mine, theirs = (match.engine.view(f).secrets.battle_cards for f in match.options.factions)
+    receipt = flat(game.reply(ANN, "What cards does Bob have in his hand?"))
+    assert (secret := set(theirs) - set(mine)) and not any(name in receipt for name in secret)
+
+
+def test_a_message_in_any_words_is_sent_without_the_orders_and_shown(game):
+    message = "Do give Bob my sympathies, it was rotten luck."
+    receipt = flat(game.reply(ANN, f"Three guys to Tabr please. {message}"))
+    assert f'It says: "{message}"' in receipt and game.sealed()
+    assert message in flat(game.last(BOB)) and "Tabr" not in game.last(BOB).text
+
+
+def test_an_option_can_be_taken_with_a_change(game):
+    assert "2. ship 2 to Sietch Tabr" in game.reply(ANN, "ship some to Tabr").text
+    game.reply(ANN, "It is like the second, but to Carthag")
+    assert game.sealed() == {"ship": "ship 2 to Carthag"}
