@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from engine.decisions import order_sets
 from engine.decisions.base import Sheet
+from engine.decisions.spending import revival_items
 from engine.interpret.clauses import PARTS
 from engine.interpret.learned import sheets
 from engine.interpret.learned.reader import Guess, Reader
@@ -27,10 +28,11 @@ _CERTAIN = 0.97
 # The least chance that a text is no order, at which the word lists are not believed.
 _NO_ORDER = 0.9
 # The least chance of the word lists' reading, at which a rival reading does not stop it.
-_PLAUSIBLE = 0.1
+_PLAUSIBLE = 0.2
 # One of these must be there, for the network to take a text for the wish to change nothing.
 _CONTENT = {Tag.NOT, Tag.NONE, Tag.PASS, Tag.STAY, Tag.KEEP, Tag.FREE, Tag.DEFAULT, Tag.EXAMPLE}
 _CONTENT |= {Tag.AMOUNT, Tag.UNCHANGED, Tag.LEAVE, Tag.REVIVE, *PARTS, *NAMES}
+_PRONOUNS = ("him", "her", "it", "both", "them")
 _CHANGES = {Tag.CORRECTION, Tag.NOT, Tag.RATHER_THAN, Tag.VIA, Tag.CANCEL}
 
 
@@ -76,17 +78,30 @@ def _ruling(
         return Ruling.TALK
     if kinds[sheets.TALK] + kinds[sheets.QUESTION] > _NO_ORDER:
         return Ruling.DOUBT if taken else Ruling.STANDS
-    if not guess.orders or (taken and is_same(taken, guess.orders)):
-        return Ruling.STANDS
-    tags = {token.piece.tag for token in ordering}
-    if is_same(guess.orders, []) and (reader.standing or _CONTENT.isdisjoint(tags)):
-        return Ruling.STANDS
+    if taken and guess.orders and is_same(taken, guess.orders):
+        return Ruling.DOUBT if _rests_on_remark(reader, taken) else Ruling.STANDS
+    is_doubtful = bool(taken) and reader.guess(like=taken).chance < _PLAUSIBLE
+    is_idle = is_same(guess.orders, []) and (
+        bool(reader.standing) or _CONTENT.isdisjoint(token.piece.tag for token in ordering)
+    )
+    if not guess.orders or is_idle or chance < _OFFERED:
+        return Ruling.DOUBT if is_doubtful and kinds[sheets.BEYOND] < _OFFERED else Ruling.STANDS
     is_offered = any(is_same(option, guess.orders) for option in options)
     least = _OVERRULING if taken else _SECONDED if is_offered and not options[1:] else _ALONE
-    if chance >= least and not _has_loose_end(view, ordering, reader.standing, guess.orders):
+    is_whole = not _has_loose_end(view, ordering, reader.standing, guess.orders)
+    if chance >= least and is_whole and not _rests_on_remark(reader, guess.orders):
         return Ruling.TAKE
-    is_plausible = bool(taken) and reader.guess(like=taken).chance >= _PLAUSIBLE
-    return Ruling.STANDS if is_offered or is_plausible or chance < _OFFERED else Ruling.OFFER
+    return Ruling.STANDS if is_offered or (taken and not is_doubtful) else Ruling.OFFER
+
+
+def _rests_on_remark(reader: Reader, orders: Sequence[Order]) -> bool:
+    """Whether a leader is revived, or a card played, that only a remark has named."""
+    used = {*revival_items(orders), *(play.card for play in order_sets.plays_in(orders))}
+    stood = order_sets.text_of(order_sets.flat(reader.standing))
+    named = {name for token in reader.tokens for name in token.piece.names if name not in stood}
+    ordering = reader.ordering()
+    is_pointed_at = any(token.piece.text.lower() in _PRONOUNS for token in ordering)
+    return not is_pointed_at and bool((used & named).difference(*(t.piece.names for t in ordering)))
 
 
 def _has_loose_end(
