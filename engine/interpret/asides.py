@@ -8,7 +8,7 @@ from engine.interpret.learned.reader import Reader
 from engine.view import View
 
 _SENTENCE = re.compile(r"[^\n.!?]*\w(?:[^\n.!?]|\.(?=\w))*[.!?\"”)]*")
-_LIKELY_TOPIC = 0.15
+_LIKELY_TOPIC = 0.22
 
 
 class Sentence(NamedTuple):
@@ -43,10 +43,10 @@ def _mean(chances: list[float]) -> float:
     return float(sum(chances)) / max(1, len(chances))
 
 
-def topics_of(view: View, question: str) -> list[str]:
-    """What a question is about, the likeliest first: rules' numbers, and words such as "board"."""
+def topics_of(view: View, question: str) -> dict[str, float]:
+    """What a question may be about, with the chances: rules' numbers, and words such as "board"."""
     reader = Reader(view, question, {})
     topics = network.network().values_of("topic")
     chances = reader.chances(sheets.topic_field(reader.pages[0], topics))
     ranked = sorted(zip(chances, topics, strict=True), reverse=True)
-    return [topic for chance, topic in ranked[:2] if chance >= _LIKELY_TOPIC]
+    return {topic: chance for chance, topic in ranked[:2] if chance >= _LIKELY_TOPIC}

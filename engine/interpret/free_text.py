@@ -52,8 +52,8 @@ def is_small_talk(view: View, text: str) -> bool:
 
 
 def has_pieces(view: View, text: str) -> bool:
-    """Whether a text has a number, a name or a verb that an order could use."""
-    return any(clause.has(Tag.AMOUNT, *NAMES, *VERBS, *PARTS) for clause in clauses_in(view, text))
+    """Whether a text has a number, a name or a part of a plan."""
+    return any(clause.has(Tag.AMOUNT, *NAMES, *PARTS) for clause in clauses_in(view, text))
 
 
 def is_unknown(view: View, word: str) -> bool:

@@ -38,6 +38,7 @@ _CHANGES = {Tag.CORRECTION, Tag.NOT, Tag.RATHER_THAN, Tag.VIA, Tag.CANCEL}
 
 class Ruling(Enum):
     STANDS = auto()  # what the word lists gave
+    AGREED = auto()  # the same, though the network may also have heard a default being asked for
     TAKE = auto()
     OFFER = auto()
     DOUBT = auto()  # the word lists' orders may be none
@@ -72,14 +73,18 @@ def _ruling(
     # Where they know every word and none is a remark, the word lists are the surer.
     is_plain = all(token.piece.tag is not Tag.WORD and token in ordering for token in words)
     chance = guess.chance * kinds[sheets.ORDERS]
-    if is_plain and (taken or options[1:]) and chance < _CERTAIN and not reader.standing:
+    changes = bool(taken) and not is_same(taken, [])
+    is_settled = changes if reader.standing else bool(taken or options[1:])
+    if is_plain and is_settled and chance < _CERTAIN:
         return Ruling.STANDS
     if kinds[sheets.TALK] > _NO_ORDER and is_same(taken, []):
         return Ruling.TALK
     if kinds[sheets.TALK] + kinds[sheets.QUESTION] > _NO_ORDER:
         return Ruling.DOUBT if taken else Ruling.STANDS
     if taken and guess.orders and is_same(taken, guess.orders):
-        return Ruling.DOUBT if _rests_on_remark(reader, taken) else Ruling.STANDS
+        if _rests_on_remark(reader, taken):
+            return Ruling.DOUBT
+        return Ruling.AGREED if chance >= _ALONE else Ruling.STANDS
     is_doubtful = bool(taken) and reader.guess(like=taken).chance < _PLAUSIBLE
     is_idle = is_same(guess.orders, []) and (
         bool(reader.standing) or _CONTENT.isdisjoint(token.piece.tag for token in ordering)
@@ -117,7 +122,7 @@ def _has_loose_end(
         return True
     if Slot.PLAN in view.slots and {Tag.TRAITOR, Tag.NOT} <= tags:
         return True
-    is_as_before = any(token.piece.text.lower().endswith("same") for token in ordering)
+    is_as_before = any(token.piece.text.lower().endswith(("same", "before")) for token in ordering)
     if is_as_before and Slot.PLAN in view.slots and not (standing or view.battles[1:]):
         return True
     held = {*view.secrets.battle_cards, *view.secrets.market_cards}

@@ -296,6 +296,7 @@ NAME = Command(
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"
         r"(?=(?: please| btw| thanks)?(?:[.!,;](?! but)| and\b| not\b|$))",
         r"I(?:'?m| am) (?!(?:in|ok|back|done|sorry)\b)(?-i:([A-Z][a-z]+))(?=[,.!]| and\b|$)",
+        r"(?:it'?s|this is) (?-i:([A-Z][a-z]+))(?=,? (?:btw|by the way|here|not [A-Z])\b)",
         r"I(?:'?m| am) (?!(?:in|game|back|away|off|out|done|here|fine|ok|new|ready|broke|busy)\b)"
         r"([^\W\d][\w'-]*)(?=,? (?:btw|by the way)\b)",))
 LANGUAGE = Command(

@@ -23,6 +23,7 @@ from engine.interpret.learned.answers import (
 )
 from engine.interpret.learned.fields import Field, Fields
 from engine.interpret.learned.tokens import Token
+from engine.interpret.marching.fallbacks import mentions_fallback
 from engine.interpret.meanings import passes
 from engine.orders.types import (
     ANY_BATTLE,
@@ -192,12 +193,25 @@ class Form:
         to = self.spot(self.ask(fields.place("ship_to", "", stacks)))
         if to.territory == view.board.sink and view.has(Trait.DEPLOYS):
             return [Ship(count, None)]
+        if kept := self.second_choice_kept(count, to):
+            return [Ship(count, to, kept)]
         was_first = [str(fields.earlier.get(("ship_to", "")))]
         asked = fields.place("else_to", "", stacks, first=[to.territory], was_first=was_first)
         if (second := self.ask(asked)) in (UNSAID, NO, to.territory):
             return [Ship(count, to)]
         instead = self.count(fields.number("else", "", most, shipped=count))
         return [Ship(count, to, Ship(instead, self.spot(second)))]
+
+    def second_choice_kept(self, count: int, to: Spot) -> Ship | None:
+        """The one that stands, if the first choice is the same and the text speaks of no other."""
+        stood = next((o for o in self.standing.get(Slot.SHIP, ()) if isinstance(o, Ship)), None)
+        if not (stood and stood.to == to and (second := stood.otherwise) and second.to):
+            return None
+        words = " ".join(token.piece.text for token in self.fields.tokens)
+        is_named = any(second.to.territory in token.piece.names for token in self.fields.tokens)
+        if is_named or mentions_fallback(words) or "if" in words.lower().split():
+            return None
+        return replace(second, count=count if second.count == stood.count else second.count)
 
     def move(self, nth: int, before: Sequence[Order]) -> list[Order]:
         view, fields, stacks = self.view, self.fields, forces_after(self.view, before)

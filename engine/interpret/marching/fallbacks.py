@@ -38,6 +38,7 @@ _FORMS = [
     )
 ]
 _MENTION = re.compile(rf"\b(?:{_BACKUP}|if {_GAP}{{0,40}}(?:blocked|closed))\b", re.IGNORECASE)
+_MAY = re.compile(r"\b(?:may|can|could|will do|will serve|just as well)\b", re.IGNORECASE)
 # Any other piece would make it more than a change of place or of number.
 _ALLOWED = {Tag.PLACE, Tag.AMOUNT, Tag.TO, Tag.AT, Tag.THEM, Tag.FORCES, Tag.CORRECTION, Tag.STOP}
 _ALLOWED |= {Tag.SHIP, Tag.SEND, Tag.MOVE, Tag.TAKE, Tag.ME, Tag.MY, Tag.REQUEST, Tag.PLAY}
@@ -83,7 +84,7 @@ def find_fallback(view: View, text: str) -> Fallback | None:
         return [piece for piece in linked if tag in (None, piece.tag)]
 
     for found in filter(None, (form.search(text) for form in _FORMS)):
-        instead, parts = pieces(f"to {found['instead']}"), found.groupdict()
+        instead, parts = pieces(f"to {_MAY.sub('', found['instead'])}"), found.groupdict()
         places = [piece for piece in instead if piece.tag is Tag.PLACE]
         counts = [piece.amount.number for piece in instead if piece.tag is Tag.AMOUNT]
         is_plain = len(places) == 1 and not counts[1:] and {p.tag for p in instead} <= _ALLOWED

@@ -158,7 +158,8 @@ class Exchange:
 
     def confirm(self, question: Text, command: str) -> None:
         """Ask before doing what was said in plain words. `yes` then stands for the command."""
-        self.answer("question", paragraphs=[question], options=[command])
+        # As `text`, it is known for the player's own words, and not cut from a later reply.
+        self.answer("question", paragraphs=[question], options=[command], text=command)
 
     def answering(self, earned: bool = False) -> outbox.Answering:
         """An answer goes to the sender only if the address is this person's."""

@@ -1,6 +1,7 @@
 """Answer a player's reply in a game that has begun."""
 
 from engine.interpret import Question, Talk
+from engine.interpret.free_text import has_pieces
 from engine.messages import Message
 from engine.orders.errors import Fault
 from pbem import people
@@ -25,6 +26,12 @@ def answer_player(exchange: Exchange) -> Verdict:
     if is_asked and (not commands or any(command.with_orders for command in commands)):
         return _take_orders(exchange)
     holds_orders = _holds_orders(exchange)
+    if (
+        is_asked
+        and table.PRESS in commands
+        and has_pieces(match.view(tenure.seat), exchange.typed.rest)
+    ):
+        return _take_orders(exchange)  # so that what stands above press is never met with silence
     if commands and not holds_orders and not any(command.with_orders for command in commands):
         _obey(exchange)
         if exchange.wants_status or table.RESET in commands:

@@ -24,7 +24,7 @@ _CANNOT_ANSWER = Message(
 )
 _OPEN = re.compile(r"什麼|怎麼|多少")
 _MOST_QUESTIONS, _MOST_PARAGRAPHS = 3, 7
-_LIKELY = 0.5
+_LIKELY, _SURE_OF_TOPIC = 0.5, 0.6
 
 
 class Questions:
@@ -43,7 +43,7 @@ class Questions:
 
     def _in_english(self, text: str) -> dict[str, list[Text]]:
         match, tenure = self.exchange.seated
-        view, language = match.view(tenure.seat), self.exchange.person.language
+        view = match.view(tenure.seat)
         named, found = references.with_factions(match, tenure.seat, text), dict[str, list[Text]]()
         weighed = asides.weighed_sentences(view, named)
         for typed, each in zip(asides.sentences_in(text), weighed, strict=True):
@@ -51,11 +51,18 @@ class Questions:
             if (each.asking > _LIKELY or is_left) and len(found) < _MOST_QUESTIONS:
                 question = named[each.start : each.end].strip()
                 topics = asides.topics_of(view, question)
-                if topics[:1] != ["rhetorical"]:
-                    given = (answers.answer(view, t, question, named, language) for t in topics)
-                    paragraphs = [paragraph for part in given for paragraph in part]
-                    found[typed[0].strip()] = paragraphs or self._by_keyword(question)
+                if "rhetorical" not in topics or text.strip() == typed[0].strip():
+                    found[typed[0].strip()] = self._by_topic(topics, question, named)
         return found
+
+    def _by_topic(self, topics: dict[str, float], question: str, reply: str) -> list[Text]:
+        """An answer about this position comes before a rule. Keywords help where it is unsure."""
+        (match, tenure), language = self.exchange.seated, self.exchange.person.language
+        view, ranked = match.view(tenure.seat), sorted(topics, key=lambda t: t[0].isdigit())
+        given = [p for t in ranked for p in answers.answer(view, t, question, reply, language)]
+        if given and sum(topics.values()) > _SURE_OF_TOPIC:
+            return given
+        return self._by_keyword(question) or given
 
     def _by_keyword(self, question: str) -> list[Text]:
         (match, tenure), language = self.exchange.seated, self.exchange.person.language

@@ -42,7 +42,8 @@ _ACCEPTS = re.compile(
 _TAKES_BACK = re.compile(
     r"\b(?:but(?![^.!?]*\b(?:fine|ok|okay|patient|slow|new|never)\b)|maybe"
     r"|however|though|unfortunately|sadly|alas|decline|another time|next time|only if"
-    r"|can['’]?t(?! wait)|cannot(?! wait)|unable|kidding)\b",
+    r"|(?:can['’]?t|cannot)(?! (?:wait|be|promise|guarantee|remember|believe|say|resist)\b)"
+    r"|unable|kidding)\b",
     re.IGNORECASE,
 )
 # These sound like doubt, and are a yes.

@@ -6,7 +6,7 @@ import pytest
 
 from engine import Pace
 from engine.decisions import order_sets
-from engine.interpret import Orders, Question, asides, interpret
+from engine.interpret import Orders, asides, interpret
 from engine.interpret.learned import sheets
 from engine.interpret.learned.reader import Reader
 from engine.interpret.meanings import is_legal
@@ -100,7 +100,7 @@ def test_a_turn_is_read_in_words_that_no_list_has(turn, typed, orders):
     ],
 )
 def test_what_is_missing_is_not_made_up(battle, typed):
-    assert isinstance(interpret(battle, typed), Question)
+    assert not isinstance(interpret(battle, typed), Orders)
 
 
 def test_a_strict_order_is_never_overruled(turn):

@@ -16,7 +16,7 @@ def game(club):
     [
         ("How much does it cost to bring forces onto the planet?", "You pay the bank 1 spice"),
         ("how much spice does bob have?", "Harkonnen: 8 spice"),
-        ("Can I get from Carthag to Tuek's Sietch?", "5 territories from Carthag"),
+        ("Can I get from Carthag to Tuek's Sietch?", "territories from Carthag, and forces move 3"),
         ("Are they safe from the storm in Tabr?", "Sietch Tabr is not sand"),
         ("do I keep my cards if I win a battle?", "The winner keeps them"),
         ("I'd like to know what the Hajr card does.", "You move twice"),
@@ -45,3 +45,19 @@ def test_an_option_can_be_taken_with_a_change(game):
     assert "2. ship 2 to Sietch Tabr" in game.reply(ANN, "ship some to Tabr").text
     game.reply(ANN, "It is like the second, but to Carthag")
     assert game.sealed() == {"ship": "ship 2 to Carthag"}
+
+
+def test_words_above_press_that_give_no_order_are_not_met_with_silence(game):
+    receipt = game.reply(ANN, "Tabr was lovely last year.\n\npress to Bob: hello")
+    assert flat(receipt).startswith("I found no order") and "hello" in game.last(BOB).text
+
+
+def test_a_message_that_we_asked_about_can_be_written_again_whole(game):
+    with game.match() as match:
+        card = match.engine.view("atreides").secrets.battle_cards[0]
+    asked = game.reply(ANN, f"Tell Bob I hold the {card}, so let us keep an eye on the weather")
+    assert "Shall I send this" in asked.text
+    game.reply(ANN, "Tell Bob that we should keep an eye on the weather")
+    assert "we should keep an eye on the weather" in flat(game.last(BOB))
+    game.reply(ANN, "Dear Moderator,\n\nYes, please do send it.\n\nAnn", to=asked)
+    assert f"I hold the {card}" in flat(game.last(BOB))
