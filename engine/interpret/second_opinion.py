@@ -12,12 +12,12 @@ from typing import NamedTuple
 from engine.decisions import order_sets
 from engine.decisions.base import Sheet
 from engine.decisions.spending import revival_items
-from engine.interpret.clauses import PARTS
+from engine.interpret.clauses import PARTS, VERBS
 from engine.interpret.learned import sheets
 from engine.interpret.learned.reader import Guess, Reader
 from engine.interpret.learned.tokens import Token
 from engine.interpret.tags import NAMES, Tag
-from engine.orders.types import Ask, Fight, Order, Ship, Slot, Voice
+from engine.orders.types import Ask, Fight, Move, Order, Play, Ship, Slot, Voice
 from engine.view import View
 
 # The least chance at which the network's reading is taken: when the word lists offer just the
@@ -25,6 +25,8 @@ from engine.view import View
 _SECONDED, _ALONE, _OVERRULING, _OFFERED = 0.55, 0.75, 0.85, 0.2
 # Against their reading of a plain text, it needs more.
 _CERTAIN = 0.97
+# And more still where the writer changes their mind, which the word lists follow well.
+_BEYOND_DOUBT = 0.999
 # The least chance that a text is no order, at which the word lists are not believed.
 _NO_ORDER = 0.9
 # The least chance of the word lists' reading, at which a rival reading does not stop it.
@@ -32,6 +34,7 @@ _PLAUSIBLE = 0.2
 # One of these must be there, for the network to take a text for the wish to change nothing.
 _CONTENT = {Tag.NOT, Tag.NONE, Tag.PASS, Tag.STAY, Tag.KEEP, Tag.FREE, Tag.DEFAULT, Tag.EXAMPLE}
 _CONTENT |= {Tag.AMOUNT, Tag.UNCHANGED, Tag.LEAVE, Tag.REVIVE, *PARTS, *NAMES}
+_MISLEADING = {Tag.AMOUNT, Tag.NOT, Tag.CORRECTION, Tag.UNSURE, *VERBS, *NAMES}
 _PRONOUNS = ("him", "her", "it", "both", "them")
 _CHANGES = {Tag.CORRECTION, Tag.NOT, Tag.RATHER_THAN, Tag.VIA, Tag.CANCEL}
 
@@ -69,13 +72,10 @@ def _ruling(
 ) -> Ruling:
     view, kinds, ordering = reader.view, reader.kinds, reader.ordering()
     is_same = partial(sheets.is_same, view, reader.standing)
-    words = [token for token in reader.tokens if token.piece.text[:1].isalnum()]
-    # Where they know every word and none is a remark, the word lists are the surer.
-    is_plain = all(token.piece.tag is not Tag.WORD and token in ordering for token in words)
     chance = guess.chance * kinds[sheets.ORDERS]
-    changes = bool(taken) and not is_same(taken, [])
-    is_settled = changes if reader.standing else bool(taken or options[1:])
-    if is_plain and is_settled and chance < _CERTAIN:
+    if chance < _CERTAIN and _lists_are_surer(reader, taken, options):
+        return Ruling.STANDS
+    if _drops_unasked(reader, guess.orders):
         return Ruling.STANDS
     if kinds[sheets.TALK] > _NO_ORDER and is_same(taken, []):
         return Ruling.TALK
@@ -94,9 +94,40 @@ def _ruling(
     is_offered = any(is_same(option, guess.orders) for option in options)
     least = _OVERRULING if taken else _SECONDED if is_offered and not options[1:] else _ALONE
     is_whole = not _has_loose_end(view, ordering, reader.standing, guess.orders)
+    if taken and not reader.standing and any(map(_is_second_thought, ordering)):
+        least = _BEYOND_DOUBT
     if chance >= least and is_whole and not _rests_on_remark(reader, guess.orders):
         return Ruling.TAKE
     return Ruling.STANDS if is_offered or (taken and not is_doubtful) else Ruling.OFFER
+
+
+def _is_second_thought(token: Token) -> bool:
+    """ "Instead" more often gives a second choice."""
+    return token.piece.tag is Tag.CORRECTION and token.piece.text.lower() != "instead"
+
+
+def _lists_are_surer(reader: Reader, taken: Sequence[Order], options: list[list[Order]]) -> bool:
+    """As where they know every word that counts, or the orders are of a kind seldom seen."""
+    if reader.standing and sheets.is_same(reader.view, reader.standing, taken, []):
+        return False
+    is_rare = any(isinstance(order, Play) and isinstance(order.on, int) for order in taken)
+    is_rare &= Slot.MOVE in reader.view.slots
+    is_rare |= sum(isinstance(order, Move) for order in taken) > 1
+    # "Keep one alive": the dial is given by what it leaves.
+    is_rare |= bool(reader.standing and taken) and "alive" in reader.text
+    ordering = reader.ordering()
+    remarks = (token for token in reader.tokens if token not in ordering)
+    is_plain = not reader.pages[2:] and all(t.piece.tag is not Tag.WORD for t in ordering)
+    is_plain &= not any(token.piece.tag in _MISLEADING for token in remarks)
+    return is_rare or (is_plain and bool(taken or options[1:]))
+
+
+def _drops_unasked(reader: Reader, orders: Sequence[Order]) -> bool:
+    """Whether a leader's revival that stands is given up, though no word could call for that."""
+    stood, new = (revival_items(each) for each in (order_sets.flat(reader.standing), orders))
+    is_dropped = new and any(n in reader.view.mine.dead_leaders and n not in new for n in stood)
+    tags = {token.piece.tag for token in reader.ordering()}
+    return bool(is_dropped) and tags.isdisjoint({*_CHANGES, Tag.LEADER, Tag.LEAD, Tag.LEAVE})
 
 
 def _rests_on_remark(reader: Reader, orders: Sequence[Order]) -> bool:

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 )
 _NOISE = re.compile(
     r"https?://\S+|(?<!\S)[^\s@]+@[^\s@]+\.\w+|[:;]-?[()DP](?!\w)|\b\d\d?\s?(?:am|pm)\b(?!\d)"
-    r"|\b\d\.\d\d?\b|\b\d\d:\d\d\b"
+    r"|\b\d\.\d\d?\b|\b\d\d:\d\d\b|\b[a-z0-9]{20,}\b"
 )
 _NUMBERED = re.compile(r"(?:^|(?<=[\s:]))\(?(?:[1-4a-e]|i+)\)\s|^(?:[a-e]\. |[1-4] \| (?!.*\|))")
 _RUN_TOGETHER = re.compile(r"(?<=[A-Z][a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z]{3})(?=[A-Z])")  # "HabErg"
