@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from engine.interpret.learned import network, sheets
+from engine.interpret.learned import network, sheets, topics
 from engine.interpret.learned.reader import Reader
 from engine.view import View
 
@@ -46,7 +46,7 @@ def _mean(chances: list[float]) -> float:
 def topics_of(view: View, question: str) -> dict[str, float]:
     """What a question may be about, with the chances: rules' numbers, and words such as "board"."""
     reader = Reader(view, question, {})
-    topics = network.network().values_of("topic")
-    chances = reader.chances(sheets.topic_field(reader.pages[0], topics))
-    ranked = sorted(zip(chances, topics, strict=True), reverse=True)
+    known, by_words = network.network().values_of("topic"), topics.chances(reader.tokens)
+    by_network = zip(known, reader.chances(sheets.topic_field(reader.pages[0], known)), strict=True)
+    ranked = sorted((((2 * by_words[t] + chance) / 3, t) for t, chance in by_network), reverse=True)
     return {topic: chance for chance, topic in ranked[:2] if chance >= _LIKELY_TOPIC}

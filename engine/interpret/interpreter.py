@@ -148,11 +148,8 @@ def _interpret_english(view: View, text: str, standing: Sheet) -> Interpretation
         return Talk([line.strip() for line in text.splitlines() if line.strip()])
     if ruling is Ruling.DOUBT and not is_strict:
         return Question(MENTION, texts)
-    if ruling is Ruling.AGREED and not (is_strict or standing or Pass() in taken):
-        ours, theirs = (order_sets.sort(view, each, {}) for each in (taken, orders))
-        theirs.pop(Slot.REVIVE, None)  # the free forces, which it gives even unasked
-        if theirs.keys() - ours.keys():
-            ruling, orders = Ruling.TAKE, order_sets.flat(theirs | ours)
+    if ruling is Ruling.AGREED and not is_strict and len(orders) > len(taken):
+        ruling = Ruling.TAKE
     if ruling not in (Ruling.TAKE, Ruling.OFFER):
         return found
     if not is_legal(view, standing, orders):

@@ -17,7 +17,7 @@ from engine.interpret.learned import sheets
 from engine.interpret.learned.reader import Guess, Reader
 from engine.interpret.learned.tokens import Token
 from engine.interpret.tags import NAMES, Tag
-from engine.orders.types import Ask, Fight, Move, Order, Play, Ship, Slot, Voice
+from engine.orders.types import Ask, Fight, Move, Order, Pass, Play, Ship, Slot, Voice
 from engine.view import View
 
 # The least chance at which the network's reading is taken: when the word lists offer just the
@@ -64,7 +64,19 @@ def second_opinion(
     ordering, guess = reader.ordering(), reader.guess()
     lines = {token.piece.line for token in ordering}
     talk = (line.strip() for n, line in enumerate(text.splitlines()) if n not in lines)
-    return Opinion(_ruling(reader, guess, taken, options), guess.orders, [*filter(None, talk)])
+    ruling = _ruling(reader, guess, taken, options)
+    orders = _with_defaults_asked_for(reader, taken, guess) if ruling is Ruling.AGREED else None
+    return Opinion(ruling, orders or guess.orders, [*filter(None, talk)])
+
+
+def _with_defaults_asked_for(reader: Reader, taken: Sequence[Order], guess: Guess) -> list[Order]:
+    """They change nothing, but a receipt without them looks as if they had not been read."""
+    if reader.standing or Pass() in taken:
+        return list(taken)
+    asks = any(token.piece.tag in (Tag.ASK, Tag.VOICE) for token in reader.ordering())
+    heard = [o for o in guess.orders if isinstance(o, (Pass | Ask | Voice) if asks else Pass)]
+    ours, more = (order_sets.sort(reader.view, each, {}) for each in (taken, heard))
+    return order_sets.flat(more | ours)
 
 
 def _ruling(

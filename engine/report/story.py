@@ -172,7 +172,10 @@ def _side(setting: Setting, events: Sequence[Event], shown: Event, reader: str |
     who, parts = _name(setting, faction, reader), plan_parts(setting.pack, shown.facts)
     plan = Message("{who:cap}: {parts:comma}.", who=who, parts=parts)
     totals = ended["totals"]
-    total = totals and Message("Total {total}.", total=totals[ended["winner"] != faction])
+    score = totals and totals[ended["winner"] != faction]
+    total = totals and Message("Total {total}.", total=score)
+    if totals and Kind.LEADER_KILLED in own:
+        total = Message("Total {total}, as the leader was killed.", total=score)
     lost: list[Text] = [forces(own[Kind.FORCES_LOST]["count"])] if Kind.FORCES_LOST in own else []
     lost += [own[Kind.LEADER_KILLED]["leader"]] if Kind.LEADER_KILLED in own else []
     losses = Message("Lost {losses}.", losses=listed(lost)) if lost else Message("No losses.")

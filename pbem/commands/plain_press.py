@@ -64,7 +64,7 @@ _READERS = [
 _NEEDED = re.compile(rf" (?:know|(?:an?|this) (?:quick |private )?{_NOTE})\b", re.I)
 _LINK = re.compile(
     r"(?:,? (?:from me|for me|please|pls|saying|this(?=:)|privately|in private))*"
-    r"(?: (?:that|to)\b)?[\s:,?.–—-]*",
+    r"(?: (?:that(?!'| (?:was|is|will|would|hurts?)\b)|to)\b)?[\s:,?.–—-]*",
     re.I,
 )
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)

@@ -24,7 +24,8 @@ _REPLY_PREFIXES = re.compile(
     r"^(?:(?:re|aw|sv|vs|odp|res|rif|antw|ynt|fwd?|回[复覆復]|答[复覆]|轉寄|转发) ?[:：] ?)+", re.I
 )
 _COURTESY = re.compile(
-    r"[A-Z][a-z]+,?(?: [A-Za-z]+){0,4},|(?i:(?:hi|hello|hey|thanks|thank you|cheers|no|yes)[.!]?)"
+    r"[A-Z][a-z]+,?(?: [A-Za-z]+){0,4},|(?i:(?:hi|hello|hey|thanks|thank you|cheers|no|yes"
+    r"|(?:\w+ ){0,2}(?:regards|wishes|greetings|thanks))[.!]?)"
 )
 _DECORATION = " *_.!\"“”'‘’`"
 KEYWORDS = (*(each.name for each in COMMANDS), "accept", "decline", "approve", "confirm")

@@ -93,7 +93,8 @@ STATUS = Command(
         r"who(?:'?s| is) (?:winning|ahead|in the lead)(?=[ \w]{0,15}(?:[?,.]|$))",
         r"(?:did|have) (?:you|u) (?:get|got|received?|see|seen) (?:my|the) (?:orders?|move|mail)"
         r"(?: though| yet)?|did (?:my|the) (?:orders?|move) (?:go through|arrive|count)",
-        r"(?:(?:can|could) (?:you|u) )?(?:send|show|give) me (?:the (?:board|map|position|status)"
+        r"(?:(?:can|could) (?:you|u) )?(?:send|show|give) me"
+        r" (?:the (?:current )?(?:board|map|position|status)"
         r"|where (?:everyone|everybody|everything) (?:is|stands))",
         r"how many points (?:do I have|have I got|does everyone have)",))
 HELP = Command(
@@ -290,7 +291,7 @@ NAME = Command(
     "name", r"my name is (.{1,60})", Needs.TOKEN, ("my name is Ann",),
     Message("Sets what the other players know you as."),
     cues=(
-        r"(?:(?:you can |just )?call me|I go by|my name(?:'?s| is)|(?:change|set) my name to"
+        r"(?:(?:you can |just )?call me|I go by|my name(?:'?s| is)|name's|(?:change|set) my name to"
         r"|(?:put me down|list me|sign me(?: up)?) as|sign me(?! up))"
         r" (?!(?:crazy|mad|paranoid|cautious|stupid|later|back|maybe|out|a|an|old|when|if|on|at)\b)"
         r"([^\W\d][\w'-]*(?: (?-i:[A-Z])[\w'-]*)?)"

@@ -1,5 +1,6 @@
 """Answer a player's question from the rules and from what that player may see."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -13,7 +14,10 @@ from engine.view import View
 from pbem import manual
 
 _MOST_PLACES = 3
-_RULES = {"battle": ["7.6", "7.9", "7.10", "7.11"]}
+_RULES = {"battle": ["7.6", "7.9", "7.10", "7.11"], "2.3": ["2.3", "2.4"]}
+# What those who ask about a rule mostly want to know, and it does not say.
+_ALSO = {"7.10": "keep-cards", "8.1": "income"}
+_EXPLODES = re.compile(r"explo[ds]|blow (?:\w+ )?up|go (?:bang|boom)", re.IGNORECASE)
 _FIXED = {
     "market": Message(
         "Market cards are a deck apart from battle cards, and do not fill that hand. You "
@@ -80,6 +84,7 @@ _FIXED = {
 
 def answer(view: View, topic: str, question: str, reply: str, language: str | None) -> list[Text]:
     """Nothing if there is no answer. Where the `question` names nothing, its `reply` may."""
+    topic = "explosion" if topic == "card" and _EXPLODES.search(question) else topic
     if topic in _FIXED:
         return [_FIXED[topic]]
 
@@ -112,7 +117,11 @@ def answer(view: View, topic: str, question: str, reply: str, language: str | No
             own = [view.board.territory_of[place] for place in view.mine.forces]
             return [_storm_risk(view, each) for each in (named(Tag.PLACE) or own)[:_MOST_PLACES]]
     numbers = _RULES.get(topic, [topic] * topic[0].isdigit())
-    return [rule for number in numbers for rule in manual.rules_about(number, language)]
+    rules = [rule for number in numbers for rule in manual.rules_about(number, language)]
+    return [
+        *rules,
+        *(answer(view, _ALSO[topic], question, reply, language) if topic in _ALSO else ()),
+    ]
 
 
 def _names(view: View, text: str, tags: Sequence[Tag]) -> list[str]:

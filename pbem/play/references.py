@@ -24,9 +24,10 @@ from pbem.store.models import Request, Seat
 _AS_BEFORE = (
     r"(?: (?:as|from|like|of|in|as in) (?:before|last time|(?:the )?last (?:one|battle|fight)))"
 )
+_PART = r"(?:cards|gear|kit|weapon|defen[cs]e|leader)"
 _SAME = re.compile(
     rf"\b(?:the |my )?same (?:two |2 )?"
-    rf"(?P<what>cards|gear|kit|weapon(?: and defen[cs]e)?|defen[cs]e|leader)\b{_AS_BEFORE}?",
+    rf"(?P<what>{_PART}(?:(?:,| and|, and) {_PART})*)\b{_AS_BEFORE}?",
     re.IGNORECASE,
 )
 _AGAIN = re.compile(
@@ -43,6 +44,7 @@ _SAME_VOICE = re.compile(
 )
 _THE_BOT = re.compile(r"\bthe (?:bot|computer|AI)\b|電腦|电脑", re.IGNORECASE)
 _STARTS_AFRESH = re.compile(r"^\W*(?:no+|nope|nah)\b|\b(?:just|only|forget|scrap)\b", re.I)
+_REFUSES = re.compile(r"\W*(?:no+|nope|nah|negative|wrong)\b[,.!]", re.IGNORECASE)
 _PARTS = {"weapon": ("weapon",), "defense": ("defense",), "leader": ("leader",)}
 
 
@@ -57,7 +59,8 @@ def with_last_plan(match: Match, faction: str, text: str) -> str:
     last = next(shown, {})
 
     def names(found: re.Match[str]) -> str:
-        parts = _PARTS.get(found["what"].lower().replace("ce", "se"), ("weapon", "defense"))
+        named = re.findall(_PART, found["what"].lower().replace("ce", "se"))
+        parts = [part for each in named for part in _PARTS.get(each, ("weapon", "defense"))]
         return " and ".join(last[part] for part in parts if last.get(part)) or found[0]
 
     return _SAME.sub(names, text)
@@ -133,7 +136,8 @@ def beside_offer(view: View, text: str, standing: Sheet, offer: str) -> Interpre
     if not isinstance(found, Orders):
         return found if more else alone
     is_same = isinstance(alone, Orders) and alone.reading.orders == found.reading.orders
-    if more is None and is_same and _STARTS_AFRESH.search(text):
+    is_refused = isinstance(alone, Orders) and bool(standing) and _REFUSES.match(text)
+    if more is None and (is_refused or (is_same and _STARTS_AFRESH.search(text))):
         return alone
     kept = _not_replaced(view, offered, found.reading.orders)
     if is_same and not kept:

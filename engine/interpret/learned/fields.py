@@ -160,8 +160,8 @@ class Fields:
         """Whether a card or a leader is used, and as what. `sorts` say what kind of thing it is."""
         key, values, cards = (name, about), [NO, *uses], self.view.pack.battle_cards
         stood = self.earlier.get(key, NO) if self.earlier else None
-        marks = {"stood": [stood], "example": [self.example.get(key, NO)]}
-        made = self.field(name, about, values, marks)
+        example = self.example.get(key, NO)
+        made = self.field(name, about, values, {"stood": [stood], "example": [example]})
         kind = cards[about].kind if about in cards else None
         for value, features in zip(values, made.features, strict=True):
             features += [f"{value} {sort}" for sort in (about, *sorts)]

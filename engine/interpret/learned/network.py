@@ -1,5 +1,6 @@
 """Run the trained network: embeddings, two layers of two-way LSTM, and a score for each feature."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,11 @@ def feature_name(asked: Field, feature: str) -> str:
     return f"{asked.name}{'+' * (asked.about in (1, 2, 3))} {feature}"
 
 
+def dequantized(stored: Mapping[str, Array], name: str) -> Array:
+    """Each row of a matrix is kept as bytes, with a scale."""
+    return stored[name] * stored[f"{name}.scale"]
+
+
 class Network:
     """Several members, trained apart. Their chances are averaged, so one alone cannot be sure."""
 
@@ -27,12 +33,8 @@ class Network:
         with np.load(path) as stored:
             self.inputs = {name: at for at, name in enumerate(stored["inputs"].tolist())}
             self.outputs = {name: at for at, name in enumerate(stored["outputs"].tolist())}
-            # Each row is kept as bytes, with a scale.
-            self.weights: dict[str, Array] = {
-                name: stored[name] * stored[f"{name}.scale"]
-                for name in stored.files
-                if f"{name}.scale" in stored.files
-            }
+            names = (name for name in stored.files if f"{name}.scale" in stored.files)
+            self.weights = {name: dequantized(stored, name) for name in names}
         self._loops = [
             np.concatenate([self.weights.pop(f"{way}{layer}.loop") for way in _WAYS])
             .swapaxes(1, 2)

@@ -103,7 +103,7 @@ def _take_orders(exchange: Exchange) -> Verdict:
         receipt.talk or receipt.interpreted or receipt.question
     ):
         exchange.said += asked.answered()
-    receipt.talk = [line for line in receipt.talk if not asked.are_all_of(line)]
+    receipt.talk = [*filter(None, map(asked.left_of, receipt.talk))]
     _obey(exchange, done=table.CANCEL_AHEAD)
     if receipt.has_orders:
         name = exchange.person.name

@@ -86,12 +86,15 @@ class Questions:
             ]
         return self.answered()
 
-    def are_all_of(self, text: str) -> bool:
-        """Whether a text is nothing but questions that we have answered."""
+    def left_of(self, text: str) -> str:
+        """A text without the questions that we have answered. Empty if no word is left."""
         left = text
         for question in (each for each, answer in self._answers.items() if answer):
             left = left.replace(question, "")
-        return left != text and not re.search(r"\w", left)
+        return text if left == text else left.strip() if re.search(r"\w", left) else ""
+
+    def are_all_of(self, text: str) -> bool:
+        return bool(text.strip()) and not self.left_of(text)
 
 
 def _has_file(exchange: Exchange) -> bool:
