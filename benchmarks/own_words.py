@@ -1,6 +1,6 @@
 """Score and time the interpreter, beside the strict reader.
 
-Usage: python -m benchmarks.own_words
+Usage: OPENBLAS_NUM_THREADS=1 python -m benchmarks.own_words
 """
 
 import statistics
@@ -12,11 +12,13 @@ from functools import partial
 
 from engine import OrderError, default_pack
 from engine.decisions import order_sets
+from engine.decisions.base import Sheet
 from engine.interpret import LONGEST_TEXT, interpret
 from engine.phases import BEGIN
 from engine.position import read_position
 from engine.view import View
 from tests.engine.interpret import replies
+from tools.reader import examples
 
 SHAPES = {
     "orders": "ship 3 to Tabr and move 2 from Carthag to Arrakeen, ",
@@ -41,6 +43,11 @@ def view_of(reply: replies.Reply) -> View:
     return table.view(reply.faction)
 
 
+def _case(reply: examples.Reply) -> tuple[View, str, Sheet]:
+    view, standing = examples.situation(reply.situation)
+    return view, reply.text, standing
+
+
 if __name__ == "__main__":
     cases = [(view_of(reply), reply.typed) for reply in replies.stored()[::3]]
     interpret(*cases[0])
@@ -48,6 +55,11 @@ if __name__ == "__main__":
         times = sorted(1000 * seconds(partial(reader, *case)) for case in cases)
         slow = times[len(times) * 95 // 100]
         print(f"{name}: median {statistics.median(times):.1f} ms, 95% {slow:.1f} ms")
+    chatty = [r for r in examples.all_replies()[::40] if r.means[0].islower() and "{" in r.marked]
+    readings = (partial(interpret, *_case(reply)) for reply in chatty)
+    times = sorted(1000 * seconds(each) for each in readings)
+    slow = times[len(times) * 95 // 100]
+    print(f"with remarks: median {statistics.median(times):.1f} ms, 95% {slow:.1f} ms")
     moving = next(view for view, _ in cases if view.public.phase == "movement" and view.slots)
     sizes = [LONGEST_TEXT // 8, LONGEST_TEXT // 4, LONGEST_TEXT // 2, LONGEST_TEXT]
     print(f"{'ms at characters':17}", *(f"{size:6}" for size in sizes))

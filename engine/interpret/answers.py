@@ -9,7 +9,11 @@ from engine.interpret.free_text import clauses_in
 from engine.interpret.tags import NAMES, Tag
 from engine.view import View
 
-_PICKS = r"(?:(?:i|ill|id|lets|go|take|pick|choose|want|meant?|with|for|the|it|is|its|like|do) )*"
+_PICKS = r"(?:(?:i|ill|id|will|shall|would|should|have|was|lets|go|take|pick|choose|want|meant?|with|for|the|it|is|its|like|do) )*"
+_AFTER_A_PICK = re.compile(
+    r"(?<=\w)(?: (?:if you|would|will|kindly|that|which|i|should|like|want|meant?|had in mind|is|was"
+    r"|it|right|correct|fine|do|does|nicely|for me|suits me|the one))+$"
+)
 _NAMED = r"(?:(?:option|number|no|nr|choice|line|order) )?"
 _POLITE = re.compile(
     r"\b(?:please|pls|plz|thanks|thank you|thx|ta|cheers|sorry|oh|ah|oops|then|hi|hello"
@@ -117,6 +121,7 @@ def number_picked(line: str, options: int) -> int | None:
     text = re.sub(r"^(?:yes|yeah|ok|okay) ", "", plain_answer(line))
     text = re.sub(r"^the \w+ one (?=number \w+$)", "", text)
     text = re.sub(r"(?<=\w one) all \w+$", "", text)
+    text = _AFTER_A_PICK.sub("", text)
     found = re.fullmatch(rf"{_PICKS}{_NAMED}(\w+)(?: one| option)?", text)
     word = found[1] if found else ""
     number = int(word) if word.isdecimal() and len(word) < 3 else ENGLISH.numbers.get(word)

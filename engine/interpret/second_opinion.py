@@ -87,14 +87,15 @@ def _ruling(
     chance = guess.chance * kinds[sheets.ORDERS]
     if chance < _CERTAIN and _lists_are_surer(reader, taken, options):
         return Ruling.STANDS
-    if _drops_unasked(reader, guess.orders):
+    ranks = [any(isinstance(o, Fight) for o in each) for each in (taken, guess.orders)]
+    if _drops_unasked(reader, guess.orders) or (ranks == [True, False] and not view.battles):
         return Ruling.STANDS
     if kinds[sheets.TALK] > _NO_ORDER and is_same(taken, []):
         return Ruling.TALK
     if kinds[sheets.TALK] + kinds[sheets.QUESTION] > _NO_ORDER:
         return Ruling.DOUBT if taken else Ruling.STANDS
     if taken and guess.orders and is_same(taken, guess.orders):
-        if _rests_on_remark(reader, taken):
+        if _rests_on_remark(reader, taken) or _hopes_for_card(reader):
             return Ruling.DOUBT
         return Ruling.AGREED if chance >= _ALONE else Ruling.STANDS
     is_doubtful = bool(taken) and reader.guess(like=taken).chance < _PLAUSIBLE
@@ -140,6 +141,14 @@ def _drops_unasked(reader: Reader, orders: Sequence[Order]) -> bool:
     is_dropped = new and any(n in reader.view.mine.dead_leaders and n not in new for n in stood)
     tags = {token.piece.tag for token in reader.ordering()}
     return bool(is_dropped) and tags.isdisjoint({*_CHANGES, Tag.LEADER, Tag.LEAD, Tag.LEAVE})
+
+
+def _hopes_for_card(reader: Reader) -> bool:
+    """As in "if it is the Guild Bribe, I play it", which needs the strict grammar."""
+    held, pieces = reader.view.secrets.market_cards, [token.piece for token in reader.ordering()]
+    cards = (p for p in pieces if p.tag is Tag.MARKET_CARD and not p.weak)
+    is_hoped = any(card.names[0] not in held for card in cards)
+    return is_hoped and Slot.BUY in reader.view.slots and Tag.PLAY in [p.tag for p in pieces]
 
 
 def _rests_on_remark(reader: Reader, orders: Sequence[Order]) -> bool:

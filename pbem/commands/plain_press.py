@@ -11,10 +11,12 @@ from pbem.commands.orderlike import is_certainly_order, is_order_or_command
 _NOTE = r"(?:msg|message|note|word|letter|press|dm|pm|memo|reply)"
 _OPENING = re.compile(
     r"(?:^\W{0,3}|(?<=[.!?,;:] )|(?<= - )|\b(?=(?:and|also|then|btw|ps|please|pls|can|could) ))"
-    r"(?:(?:and|also|then|oh|ok|btw|ps|please|pls|just|kindly|(?:can|could|would|will) (?:you|u|i)"
+    r"(?:(?:and|also|then|oh|ok|btw|ps|do|please|pls|just|kindly"
+    r"|(?:can|could|would|will) (?:you|u|i)"
     r"|i(?:'?d| would) like(?: you)? to|i (?:want|need)(?: you)? to)[ ,:.]+){0,4}"
     r"(?:(?P<note>(?:(?:send|pass|give|forward|relay)(?: on| along)? )?(?:an? |this |my )?"
-    rf"(?:quick |private |short )?{_NOTE}(?: on| along)? (?:to|for) |(?:msg|message|dm|pm) |@)"
+    rf"(?:quick |private |short )?{_NOTE}(?: on| along)? (?:to|for) "
+    r"|(?:msg|message|dm|pm|press,?) |@)"
     r"|(?:send|pass|forward|relay) (?:this|that|it)(?: on| along)? to |pass (?:on|along) to "
     r"|(?:say|write|announce|whisper) to |(?:tell|inform|warn|remind|notify|assure) "
     r"|(?P<ask>ask )|(?P<needs>let |send |give )|(?P<heading>to |for ))",
@@ -46,6 +48,7 @@ _WHOLE_REQUEST = re.compile(
     r"[^.!?:]{3,30}?\b(?:know|to say|saying|(?<!about )that)(?: that)? (?=\S+ \S+ \S)",
     re.I,
 )
+_SAY_TO = re.compile(r"(?:\w+ ){0,2}say (.{1,40}?) to (?:the )?\w+(?: (?:from|for) me)?\W*", re.I)
 _SPOKEN_TO = re.compile(
     r"(?:^|(?<=[.!?] ))([^\W\d]{3,})(?:,| [-–—]|:) "
     r"(?=[^.!?\d]{0,120}\b(?:you|your|yours|truce|congrats|congratulations)\b"
@@ -69,6 +72,7 @@ _LINK = re.compile(
 )
 _NO_READER = re.compile(r"\b(?:me|us|my|our|you|it|him|her|them|i|a|an|to|that|if|in|no)\b", re.I)
 _TOLD_OF = re.compile(r" (?:was|has|did|never|got|went|arrived?)(?:n't)?\b", re.I)
+_QUOTES = '"“” '
 _QUOTED = re.compile(r'["“「]([^"“”「」]+)["”」](.*)')
 _EVERYONE = re.compile(
     r"(?:the )?(?:all|everyone|everybody|(?:whole )?table|others|other players)", re.I
@@ -139,12 +143,16 @@ def _other_messages(text: str, company: Company) -> tuple[list[str], list[str]]:
     """Those that begin in no known way. Where the request has no clear end, it goes along."""
     messages: list[str] = []
     for start, end in company.find_messages(text)[::-1]:
+        if text[start:end].count('"') % 2 and (closing := text.find('"', end)) > 0:
+            end = closing + 1
         said = text[start:end].strip()
         request = _WHOLE_REQUEST.match(said)
         if readers := _first_readers(
             request[0] if request else said[:_WRAPPED], text[:start], company
         ):
-            messages.insert(0, f"{readers}: {said[request.end() :] if request else said}")
+            short = _SAY_TO.fullmatch(said)
+            body = said[request.end() :] if request else short[1] if short else said
+            messages.insert(0, f"{readers}: {body.strip(_QUOTES)}")
             text = text[:start] + text[end:]
     return messages, text.split("\n")
 

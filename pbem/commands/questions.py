@@ -30,7 +30,7 @@ _TOPICS = (
     ((_FIGHT,), ("7.1", "7.9")),
     ((r"\bw[io]n\b|winning|victory|scor|points|rounds",), ("9.1", "9.2")),
     ((r"\bworms?\b",), ("3.3",)),
-    ((r"\bstorm",), ("2.3", "2.5")),
+    ((r"\bstorm",), ("2.3", "2.4", "2.5")),
     ((r"collect|harvest|(?:get|earn|gain|make|pick up)\b.*\b(?:spice|money)|income",), ("8.1",)),
     ((r"market|\bbuy",), ("4.2",)),
     ((r"\bship|\bland|deploy|reserve|\bbring\b",), ("6.2", "6.3", "6.4")),

@@ -24,7 +24,7 @@ from pbem.store.models import Request, Seat
 _AS_BEFORE = (
     r"(?: (?:as|from|like|of|in|as in) (?:before|last time|(?:the )?last (?:one|battle|fight)))"
 )
-_PART = r"(?:cards|gear|kit|weapon|defen[cs]e|leader)"
+_PART = r"(?:cards|gear|kit|equipment|arms|loadout|weapon|defen[cs]e|leader)"
 _SAME = re.compile(
     rf"\b(?:the |my )?same (?:two |2 )?"
     rf"(?P<what>{_PART}(?:(?:,| and|, and) {_PART})*)\b{_AS_BEFORE}?",
@@ -33,7 +33,7 @@ _SAME = re.compile(
 _AGAIN = re.compile(
     r"^\W*(?:(?:ok|just|do|go|the|with)\W+)*(?:same(?: (?:thing|plan|orders?|again))+|ditto|repeat"
     r"|same(?= as))(?: (?:as|like|of) (?:before|(?:in )?(?:the )?last \w+))?"
-    r"(?: (?:again|please))*(?=\W*$|[,.;!]| but\b| except\b)"
+    r"(?: (?:again|please|(?:for|against) \w+))*(?=\W*$|[,.;!]| but\b| except\b)"
     r"|^\W*(?:就|還是)?(?:[跟和同]上一?(?:輪|回合|次|場)(?:一樣|相同)|照舊|同上)(?:就好|吧)?(?=\W*$)",
     re.IGNORECASE,
 )

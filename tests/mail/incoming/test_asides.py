@@ -61,3 +61,19 @@ def test_a_message_that_we_asked_about_can_be_written_again_whole(game):
     assert "we should keep an eye on the weather" in flat(game.last(BOB))
     game.reply(ANN, "Dear Moderator,\n\nYes, please do send it.\n\nAnn", to=asked)
     assert f"I hold the {card}" in flat(game.last(BOB))
+
+
+@pytest.mark.parametrize(
+    "typed", ["The second, if you please", "It is number 2 that I should like"]
+)
+def test_an_option_can_be_picked_politely(game, typed):
+    game.reply(ANN, "ship some to Tabr")
+    game.reply(ANN, typed)
+    assert game.sealed() == {"ship": "ship 2 to Sietch Tabr"}
+
+
+def test_an_offer_that_is_refused_is_not_kept(game):
+    game.reply(ANN, "ship 3 to Carthag")
+    assert "ship 8 to Arrakeen" in game.reply(ANN, "ship 19 to Arrakeen").text
+    game.reply(ANN, "Negative. Just move 1 from Carthag to Tsimpo.")
+    assert game.sealed()["ship"] == "ship 3 to Carthag"
