@@ -9,10 +9,13 @@ from engine.interpret.free_text import clauses_in
 from engine.interpret.tags import NAMES, Tag
 from engine.view import View
 
-_PICKS = r"(?:(?:i|ill|id|will|shall|would|should|have|was|lets|go|take|pick|choose|want|meant?|with|for|the|it|is|its|like|do) )*"
+_PICKS = (
+    r"(?:(?:i|ill|id|will|shall|would|should|have|was|lets|go|take|pick|choose|want|meant?|with"
+    r"|for|the|it|is|its|like|do) )*"
+)
 _AFTER_A_PICK = re.compile(
-    r"(?<=\w)(?: (?:if you|would|will|kindly|that|which|i|should|like|want|meant?|had in mind|is|was"
-    r"|it|right|correct|fine|do|does|nicely|for me|suits me|the one))+$"
+    r"(?<=\w)(?: (?:if you|would|will|kindly|that|which|i|should|like|want|meant?|had in mind|is"
+    r"|was|it|right|correct|fine|do|does|nicely|for me|suits me|the one))+$"
 )
 _NAMED = r"(?:(?:option|number|no|nr|choice|line|order) )?"
 _POLITE = re.compile(

@@ -69,7 +69,7 @@ _PHRASES = {
         sitting tight, dig in, where they are, where we are, where i am, where it is, in place,
         stationary, rests, rest there, rest here, where it is, were it is, dont touch, do not touch,
         didnt move, doesnt move, can rot, alive,
-        to survive""",
+        to survive, rest in peace""",
     Tag.LEAVE: "leave, leaves, leaving",
     Tag.KEEP: """keep, keeps, keeping, save, saves, saving, hold on to, hold onto, holding on to,
         holding onto, hang on to, hang onto, hanging on to, hold back, holding back, retain,

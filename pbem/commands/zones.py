@@ -34,27 +34,31 @@ _REGIONS = {
     "germany": "Europe/Berlin",
     "german": "Europe/Berlin",
     "france": "Europe/Paris",
-    "italy": "Europe/Rome",
+    "french": "Europe/Paris",
+    **dict.fromkeys(("italy", "italian"), "Europe/Rome"),
+    **dict.fromkeys(("spain", "spanish"), "Europe/Madrid"),
     "india": "Asia/Kolkata",
     "japan": "Asia/Tokyo",
     "australian eastern": "Australia/Sydney",
     "australian central": "Australia/Adelaide",
 }
 # These name a zone only beside a word about time: "I'm in central" may be about the board.
-_NEED_TIME = ("eastern", "central", "mountain", "pacific")
+_NEED_TIME = ("eastern", "central", "mountain", "pacific", "french", "italian", "spanish")
 # Parts of zones' names that are everyday words.
 _EVERYDAY = {"north", "south", "east", "west", "center", "general", "act", "wake", "christmas"}
 _ABBREVIATION = re.compile(r"[ecmp][sd]t|gmt|bst|ces?t|eet|ist|jst|ae[sd]t")
 _US = re.compile(r"^(?:us|usa|american) | (?:us|usa|standard|daylight)$")
 _WORD = re.compile(r"[\w/]+")
-_ABOUT_TIME = re.compile(r"\b(?:time ?zones?|tz|times?|deadlines|clocks?|utc)\b", re.I)
+_ABOUT_TIME = re.compile(r"\b(?:time ?zones?|tz|times?|hours?|deadlines|clocks?|utc)\b", re.I)
 _LIVES = re.compile(
     r"\b(?:(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| over| here| out)?(?: based| living| located)?"
     r" in|(?:i|we)(?: \w+ly| now)? live in|(?:i|we)(?:'ve| have)?(?: just)? moved to"
     r"|(?:based|living|here) in) (?:the )?$",
     re.I,
 )
-_SETS = re.compile(r"(?:\b(?:use|to|zone is|tz is|time of)|(?:zone|tz) ?[:=]?) (?:the )?$", re.I)
+_SETS = re.compile(
+    r"(?:\b(?:use|to|zone is|tz is|time of|hours? of)|(?:zone|tz) ?[:=]?) (?:the )?$", re.I
+)
 _LEADS = re.compile(r"\b(?:in|on|for|is|it'?s|i'?m|i am) (?:the )?$", re.I)
 _TIME_FOLLOWS = re.compile(r" (?:times?|time ?zone)\b", re.I)
 _NOT_THIS = re.compile(r"\b(?:not|from|instead of|than|shows?|still)(?: in| on)? (?:the )?$", re.I)

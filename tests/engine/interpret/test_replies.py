@@ -9,19 +9,7 @@ from tests.engine.interpret import replies
 from tests.engine.support import game_at
 
 # Labels that leave out a sector or that a reader could dispute, and faults that remain.
-MISREAD = {
-    "b-080",
-    "b-120",
-    "f-093",
-    "h-043",
-    "i-103",
-    "m-094",
-    "o-034",
-    "r-117",
-    "u-067",
-    "x-074",
-    "ad-084",
-}
+MISREAD = {"b-080", "b-120", "m-094", "o-034"}
 
 
 def test_no_other_reply_is_misread_and_most_orders_are_understood():
