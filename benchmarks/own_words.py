@@ -1,6 +1,6 @@
 """Score and time the interpreter, beside the strict reader.
 
-Usage: OPENBLAS_NUM_THREADS=1 python -m benchmarks.own_words
+Usage: python -m benchmarks.own_words
 """
 
 import statistics

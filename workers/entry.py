@@ -1,7 +1,6 @@
 """The `pbem` command."""
 
 import gc
-import os
 from typing import TYPE_CHECKING
 
 from pbem.cli import COMMANDS, LazyGroup
@@ -43,6 +42,4 @@ cli = LazyGroup(
 def main() -> None:
     # Imports and queries make many objects, and few cycles. The default looks after every 700.
     gc.set_threshold(20_000)
-    # The interpreter's sums are small, so more threads would only take time from other workers.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     cli(prog_name="pbem")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from engine.interpret.learned.fields import Field
 
@@ -105,4 +106,6 @@ def _mean_chances(odds: Array) -> Array:
 
 @cache
 def network() -> Network:
+    # The sums are small. More threads only spin, and made a busy machine five times slower.
+    threadpool_limits(1, "blas")
     return Network(WEIGHTS)
