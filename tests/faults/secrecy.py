@@ -1,21 +1,26 @@
 """Looks in one seat's mail for what only its rivals may know."""
 
 import re
+from itertools import combinations
 
 from engine.report import briefing
 from engine.report.news import news, sentence
 from tests.faults.evidence import flat
 
 
-def _secrets_text(view, in_full=True):
-    sections = briefing.secrets(view, in_full)
+def _secrets_text(view, in_full=True, drawn=()):
+    sections = briefing.secrets(view, in_full, drawn)
     return flat(" ".join(f"{title}: {'; '.join(map(str, lines))}" for title, lines in sections))
 
 
 def shows_own_secrets(mail, view):
     ends = "WHAT TO DECIDE|THE BOARD|HOW TO PLAY|TERMS|AT THE TABLE|THE TRAITORS|-{40}"
     shown = re.search(rf"YOUR SECRETS (.*?) ?({ends})", mail.text)
-    return bool(shown) and shown[1] in (_secrets_text(view), _secrets_text(view, False))
+    # A short form describes the market cards that were just drawn, which may be any of them.
+    held = view.secrets.market_cards
+    drawn = (each for count in range(len(held) + 1) for each in combinations(held, count))
+    forms = [_secrets_text(view), *(_secrets_text(view, False, each) for each in drawn)]
+    return bool(shown) and shown[1] in forms
 
 
 def _known(replay, faction):
