@@ -10,12 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from engine import OrderError, default_pack
+from engine import OrderError
 from engine.decisions import order_sets
 from engine.decisions.base import Sheet
 from engine.interpret import LONGEST_TEXT, interpret
-from engine.phases import BEGIN
-from engine.position import read_position
 from engine.view import View
 from tests.engine.interpret import replies
 from tools.reader import examples
@@ -36,20 +34,15 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def view_of(reply: replies.Reply) -> View:
-    table = read_position(default_pack(), reply.position).table
-    table.ask_needlessly = True
-    BEGIN[table.public.phase](table)
-    return table.view(reply.faction)
-
-
 def _case(reply: examples.Reply) -> tuple[View, str, Sheet]:
     view, standing = examples.situation(reply.situation)
     return view, reply.text, standing
 
 
 if __name__ == "__main__":
-    cases = [(view_of(reply), reply.typed) for reply in replies.stored()[::3]]
+    cases = [
+        (examples.situation((r.position, r.faction))[0], r.typed) for r in replies.stored()[::3]
+    ]
     interpret(*cases[0])
     for name, reader in (("strict", order_sets.read), ("interpreted", interpret)):
         times = sorted(1000 * seconds(partial(reader, *case)) for case in cases)

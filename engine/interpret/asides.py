@@ -47,6 +47,6 @@ def topics_of(view: View, question: str) -> dict[str, float]:
     """What a question may be about, with the chances: rules' numbers, and words such as "board"."""
     reader = Reader(view, question, {})
     known, by_words = network.network().values_of("topic"), topics.chances(reader.tokens)
-    by_network = zip(known, reader.chances(sheets.topic_field(reader.pages[0], known)), strict=True)
+    by_network = zip(known, reader.chances(sheets.topic_field(known)), strict=True)
     ranked = sorted((((2 * by_words[t] + chance) / 3, t) for t, chance in by_network), reverse=True)
     return {topic: chance for chance, topic in ranked[:2] if chance >= _LIKELY_TOPIC}

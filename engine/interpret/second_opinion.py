@@ -52,8 +52,8 @@ class Opinion(NamedTuple):
     """`talk` holds the lines that give nothing to the network's `orders`."""
 
     ruling: Ruling
-    orders: Sequence[Order] = ()
-    talk: Sequence[str] = ()
+    orders: Sequence[Order]
+    talk: Sequence[str]
 
 
 def second_opinion(
@@ -61,7 +61,7 @@ def second_opinion(
 ) -> Opinion:
     """The word lists have `taken` some orders, or have a question with `options`, or neither."""
     reader = Reader(view, text, standing)
-    ordering, guess = reader.ordering(), reader.guess()
+    ordering, guess = reader.ordering, reader.guess()
     lines = {token.piece.line for token in ordering}
     talk = (line.strip() for n, line in enumerate(text.splitlines()) if n not in lines)
     ruling = _ruling(reader, guess, taken, options)
@@ -73,7 +73,7 @@ def _with_defaults_asked_for(reader: Reader, taken: Sequence[Order], guess: Gues
     """They change nothing, but a receipt without them looks as if they had not been read."""
     if reader.standing or Pass() in taken:
         return list(taken)
-    asks = any(token.piece.tag in (Tag.ASK, Tag.VOICE) for token in reader.ordering())
+    asks = any(token.piece.tag in (Tag.ASK, Tag.VOICE) for token in reader.ordering)
     heard = [o for o in guess.orders if isinstance(o, (Pass | Ask | Voice) if asks else Pass)]
     ours, more = (order_sets.sort(reader.view, each, {}) for each in (taken, heard))
     return order_sets.flat(more | ours)
@@ -82,7 +82,7 @@ def _with_defaults_asked_for(reader: Reader, taken: Sequence[Order], guess: Gues
 def _ruling(
     reader: Reader, guess: Guess, taken: Sequence[Order], options: list[list[Order]]
 ) -> Ruling:
-    view, kinds, ordering = reader.view, reader.kinds, reader.ordering()
+    view, kinds, ordering = reader.view, reader.kinds, reader.ordering
     is_same = partial(sheets.is_same, view, reader.standing)
     chance = guess.chance * kinds[sheets.ORDERS]
     if chance < _CERTAIN and _lists_are_surer(reader, taken, options):
@@ -128,7 +128,7 @@ def _lists_are_surer(reader: Reader, taken: Sequence[Order], options: list[list[
     is_rare |= sum(isinstance(order, Move) for order in taken) > 1
     # "Keep one alive": the dial is given by what it leaves.
     is_rare |= bool(reader.standing and taken) and "alive" in reader.text
-    ordering = reader.ordering()
+    ordering = reader.ordering
     remarks = (token for token in reader.tokens if token not in ordering)
     is_plain = not reader.pages[2:] and all(t.piece.tag is not Tag.WORD for t in ordering)
     is_plain &= not any(token.piece.tag in _MISLEADING for token in remarks)
@@ -139,13 +139,13 @@ def _drops_unasked(reader: Reader, orders: Sequence[Order]) -> bool:
     """Whether a leader's revival that stands is given up, though no word could call for that."""
     stood, new = (revival_items(each) for each in (order_sets.flat(reader.standing), orders))
     is_dropped = new and any(n in reader.view.mine.dead_leaders and n not in new for n in stood)
-    tags = {token.piece.tag for token in reader.ordering()}
+    tags = {token.piece.tag for token in reader.ordering}
     return bool(is_dropped) and tags.isdisjoint({*_CHANGES, Tag.LEADER, Tag.LEAD, Tag.LEAVE})
 
 
 def _hopes_for_card(reader: Reader) -> bool:
     """As in "if it is the Guild Bribe, I play it", which needs the strict grammar."""
-    held, pieces = reader.view.secrets.market_cards, [token.piece for token in reader.ordering()]
+    held, pieces = reader.view.secrets.market_cards, [token.piece for token in reader.ordering]
     cards = (p for p in pieces if p.tag is Tag.MARKET_CARD and not p.weak)
     is_hoped = any(card.names[0] not in held for card in cards)
     return is_hoped and Slot.BUY in reader.view.slots and Tag.PLAY in [p.tag for p in pieces]
@@ -156,7 +156,7 @@ def _rests_on_remark(reader: Reader, orders: Sequence[Order]) -> bool:
     used = {*revival_items(orders), *(play.card for play in order_sets.plays_in(orders))}
     stood = order_sets.text_of(order_sets.flat(reader.standing))
     named = {name for token in reader.tokens for name in token.piece.names if name not in stood}
-    ordering = reader.ordering()
+    ordering = reader.ordering
     is_pointed_at = any(token.piece.text.lower() in _PRONOUNS for token in ordering)
     return not is_pointed_at and bool((used & named).difference(*(t.piece.names for t in ordering)))
 

@@ -163,7 +163,7 @@ def _topic_example(view: View, reply: Reply) -> Example:
     tokens = tokens_of(view, reply.text)
     page, topics = sheets.pages_of(view, tokens, {})[0], _stored()["topics"]
     right = [topics.index(each) for each in reply.means.split()[1:]]
-    asked = sheets.topic_field(page, topics)
+    asked = sheets.topic_field(topics)
     return Example(
         page.inputs, [UNKNOWN_ROLE] * len(tokens), [Answered(asked, [n], [n]) for n in right]
     )

@@ -23,7 +23,7 @@ from engine.interpret.learned.answers import (
 )
 from engine.interpret.learned.fields import Field, Fields
 from engine.interpret.learned.tokens import Token
-from engine.interpret.marching.fallbacks import mentions_fallback
+from engine.interpret.marching.fallbacks import mentions_fallback, recounted
 from engine.interpret.meanings import passes
 from engine.orders.types import (
     ANY_BATTLE,
@@ -211,7 +211,7 @@ class Form:
         is_named = any(second.to.territory in token.piece.names for token in self.fields.tokens)
         if is_named or mentions_fallback(words) or "if" in words.lower().split():
             return None
-        return replace(second, count=count if second.count == stood.count else second.count)
+        return recounted(second, stood.count, count)
 
     def move(self, nth: int, before: Sequence[Order]) -> list[Order]:
         view, fields, stacks = self.view, self.fields, forces_after(self.view, before)

@@ -82,6 +82,7 @@ class Reader:
         ]
         return asked.values[ranks.index(max(ranks))]
 
+    @cached_property
     def ordering(self) -> list[Token]:
         """The tokens that more likely than not bear on an order."""
         pairs = zip(self.tokens, self.roles, strict=True)

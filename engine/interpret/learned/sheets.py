@@ -82,7 +82,7 @@ def kind_field(page: Page) -> Field:
     return page.fields.field("kind", "", KINDS, {})
 
 
-def topic_field(page: Page, topics: Sequence[str]) -> Field:
+def topic_field(topics: Sequence[str]) -> Field:
     """For a text that is a question to us."""
     return Field("topic", "", list(topics), [[topic] for topic in topics])
 

@@ -72,6 +72,11 @@ class Fallback:
         return replace(order, otherwise=Move(self.count or order.count, order.origin, self.to))
 
 
+def recounted(second: Ship, was: int, now: int) -> Ship:
+    """A second choice for as many forces as the first follows the first's new number."""
+    return replace(second, count=now) if second.count == was else second
+
+
 def mentions_fallback(text: str) -> str | None:
     """The words that speak of a second choice, even if `find_fallback` cannot read it."""
     found = _MENTION.search(text)

@@ -7,6 +7,7 @@ from engine.decisions.base import Sheet
 from engine.effects import Effect
 from engine.interpret.card_plays import turn_cards
 from engine.interpret.clauses import Clause
+from engine.interpret.marching.fallbacks import recounted
 from engine.interpret.marching.grouping import groupings
 from engine.interpret.marching.routes import Routes
 from engine.interpret.marching.steps import Steps
@@ -60,8 +61,7 @@ def _amend_shipment(stood: Ship, clauses: list[Clause], found: Meanings) -> None
             found.ask(Message("You have one shipment a turn. Shall this replace the earlier one?"))
         if order.to != stood.to or not (second and second.to) or second.to.territory in named:
             return order
-        count = order.count if second.count == stood.count else second.count
-        return replace(order, otherwise=replace(second, count=count))
+        return replace(order, otherwise=recounted(second, stood.count, order.count))
 
     found.candidates = [tuple(map(amended, each)) for each in found.candidates]
 
